@@ -1,0 +1,176 @@
+//! The second pass over an OBJ file: faces, lines and points. A chunk cannot know which material or smoothing
+//! group it starts in, so statements that change those are only noted, to be replayed in order.
+
+use super::Chunk;
+use super::scanner::{Fault, Scanner};
+use crate::corners::{Corner, Corners, NONE, NORMAL, POSITION, UV};
+use crate::normals::{Group, area_normal};
+use crate::polygon::Cutter;
+use crate::soup::{LINES, POINTS, TRIANGLES, Values};
+use glam::{DVec3, Vec3};
+use shadelab_base::limits;
+
+/// A statement whose effect reaches past its chunk.
+pub enum Note {
+    Group(Group),
+    Library(String),
+    Material(String),
+    Warning(&'static str),
+}
+
+/// What a chunk holds besides vertices.
+#[derive(Default)]
+pub struct Elements {
+    pub primitives: [Corners; 3],
+    /// Each with its offset in the text, and how many corners of each list of primitives precede it.
+    pub notes: Vec<(usize, [usize; 3], Note)>,
+    /// Whether there was a face, line or point, even one that came to nothing.
+    pub any: bool,
+}
+
+impl Elements {
+    pub fn read(chunk: &Chunk, values: &Values) -> Result<Self, Fault> {
+        let mut reader = CornerReader { scanner: chunk.scanner, values, all: values.counts(), before: chunk.before };
+        let mut elements = Self::default();
+        let (mut corners, mut cutter) = (Vec::new(), Cutter::default());
+        while let Some(keyword) = reader.scanner.statement() {
+            let offset = reader.scanner.offset();
+            let mut note = None;
+            match keyword {
+                "f" | "fo" => {
+                    reader.face(&mut corners)?;
+                    elements.any = true;
+                    note = elements.add_face(&corners, &values.positions, &mut cutter);
+                }
+                "l" | "p" => {
+                    elements.any = true;
+                    let mut last = None;
+                    while reader.scanner.has_word() {
+                        let corner = reader.corner()?;
+                        if keyword == "p" {
+                            elements.primitives[POINTS].push(corner);
+                        } else if let Some(last) = last.replace(corner) {
+                            [last, corner].into_iter().for_each(|end| elements.primitives[LINES].push(end));
+                        }
+                    }
+                }
+                "v" => reader.before[POSITION] += 1,
+                "vt" => reader.before[UV] += 1,
+                "vn" => reader.before[NORMAL] += 1,
+                "s" => note = Some(Note::Group(group(reader.scanner.word().unwrap_or("off")))),
+                "mtllib" => note = Some(Note::Library(reader.scanner.name())),
+                "usemtl" => note = Some(Note::Material(reader.scanner.name())),
+                "curv" | "surf" => note = Some(Note::Warning("free-form curves and surfaces are not drawn")),
+                _ => {}
+            }
+            if let Some(note) = note {
+                elements.notes.push((offset, elements.primitives.each_ref().map(Corners::len), note));
+            }
+        }
+        Ok(elements)
+    }
+
+    #[inline]
+    fn add_face(&mut self, corners: &[Corner], positions: &[Vec3], cutter: &mut Cutter) -> Option<Note> {
+        match *corners {
+            [] | [_] | [_, _] => {}
+            [a, b, c] => self.add_triangle([a, b, c], positions),
+            _ => {
+                for triangle in cutter.cut(corners.iter().map(|corner| positions[corner[POSITION] as usize])) {
+                    self.add_triangle(triangle.map(|place| corners[place]), positions);
+                }
+                if cutter.gave_up() {
+                    return Some(Note::Warning("this polygon is too intricate to be cut into triangles exactly"));
+                }
+            }
+        }
+        None
+    }
+
+    /// A triangle without area is left out: it would not be seen, yet would widen the model's bounds.
+    #[inline]
+    fn add_triangle(&mut self, [a, b, c]: [Corner; 3], positions: &[Vec3]) {
+        if area_normal(positions, [a[POSITION], b[POSITION], c[POSITION]]) != DVec3::ZERO {
+            let triangles = &mut self.primitives[TRIANGLES];
+            triangles.push(a);
+            triangles.push(b);
+            triangles.push(c);
+        }
+    }
+}
+
+/// The group that `s WORD` selects.
+fn group(word: &str) -> Group {
+    match word.parse() {
+        Ok(number) => Group(u32::min(number, Group::CREASED.0 - 1)),
+        Err(_) if word.eq_ignore_ascii_case("off") => Group::FLAT,
+        Err(_) => Group(1),
+    }
+}
+
+/// Exporters write a zero normal where they have none.
+#[inline]
+pub fn without_zero_normal([position, uv, normal]: Corner, values: &Values) -> Corner {
+    [position, uv, if values.normals.get(normal as usize) == Some(&Vec3::ZERO) { NONE } else { normal }]
+}
+
+/// Reads words like `7`, `7/2`, `7//3` and `-1/-1/-1`.
+struct CornerReader<'a> {
+    scanner: Scanner<'a>,
+    values: &'a Values,
+    /// How many values of each kind the file has.
+    all: [usize; 3],
+    /// How many of them precede the statement; negative indices count back from there.
+    before: [usize; 3],
+}
+
+impl CornerReader<'_> {
+    #[inline]
+    fn face(&mut self, corners: &mut Vec<Corner>) -> Result<(), Fault> {
+        corners.clear();
+        while self.scanner.has_word() {
+            if corners.len() == limits::POLYGON_CORNERS.most {
+                let count = corners.len() + std::iter::from_fn(|| self.scanner.word()).count();
+                return Err(self.scanner.fault(limits::POLYGON_CORNERS.exceeded(count)));
+            }
+            corners.push(self.corner()?);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn corner(&mut self) -> Result<Corner, Fault> {
+        let mut start = self.scanner;
+        let mut corner = [NONE; 3];
+        for kind in [POSITION, UV, NORMAL] {
+            let negative = self.scanner.eat(b'-');
+            if let Some(number) = self.scanner.digits() {
+                let index =
+                    if negative { (self.before[kind] as u64).wrapping_sub(number) } else { number.wrapping_sub(1) };
+                if number != 0 && index < self.all[kind] as u64 {
+                    corner[kind] = index as u32;
+                } else if kind == POSITION || self.all[kind] > 0 {
+                    // Some exporters write all three indices even where the file has no `vt` or no `vn` at all.
+                    return Err(self.out_of_range(start, kind, negative));
+                }
+            }
+            if !self.scanner.eat(b'/') {
+                break;
+            }
+        }
+        if corner[POSITION] == NONE || !self.scanner.at_word_end() {
+            return Err(start.bad_word("is not an index like 7, 7/2, 7//3 or 7/2/3"));
+        }
+        Ok(without_zero_normal(corner, self.values))
+    }
+
+    #[cold]
+    fn out_of_range(&self, mut start: Scanner, kind: usize, negative: bool) -> Fault {
+        let keyword = ["v", "vt", "vn"][kind];
+        let reason = match negative {
+            true => format!("{} `{keyword}` lines come before it", self.before[kind]),
+            false => format!("the file has {} `{keyword}` lines, counted from 1", self.all[kind]),
+        };
+        start.bad_word(&format!("has an index out of range: {reason}"))
+    }
+}

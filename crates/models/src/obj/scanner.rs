@@ -1,0 +1,238 @@
+//! The words of OBJ and MTL. A cursor over bytes, rather than `lines` and `split`, lets a number be parsed where
+//! it lies, and makes a continued line just another blank.
+
+use shadelab_base::{Error, Place};
+use std::path::Path;
+
+/// A file's text.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+}
+
+/// An error and its offset in the text. Counting lines is left until it is known which error is shown.
+pub struct Fault(Box<(Error, usize)>);
+
+impl<'a> Source<'a> {
+    pub fn place(self, offset: usize) -> Place {
+        Place::offset(self.path.display(), self.text, offset)
+    }
+
+    pub fn error(self, fault: Fault) -> Error {
+        let (error, offset) = *fault.0;
+        error.at(self.place(offset))
+    }
+
+    pub fn scanner(self) -> Scanner<'a> {
+        Scanner { text: self.text, at: 0, in_statement: false }
+    }
+
+    /// Scanners for stretches of whole statements, each of `size` bytes or a little more.
+    pub fn chunks(self, size: usize) -> Vec<Scanner<'a>> {
+        let mut chunks = Vec::new();
+        let mut cursor = self.scanner();
+        while cursor.at < self.text.len() {
+            let start = cursor.at;
+            cursor.at = self.text.len().min(start + size);
+            loop {
+                let end = cursor.line_end();
+                cursor.at = cursor.after_line_end(end);
+                if end == self.text.len() || !cursor.may_continue(end) {
+                    break;
+                }
+            }
+            chunks.push(Scanner { text: &self.text[..cursor.at], at: start, in_statement: false });
+        }
+        chunks
+    }
+}
+
+/// A place in a text.
+#[derive(Clone, Copy)]
+pub struct Scanner<'a> {
+    /// From the start of the file, so that offsets are the file's, to the end of the chunk.
+    text: &'a str,
+    at: usize,
+    in_statement: bool,
+}
+
+/// Control characters count as blanks, since old files end in NULs or a Ctrl-Z.
+#[inline]
+fn is_blank(byte: u8) -> bool {
+    byte <= b' ' && byte != b'\n' && byte != b'\r'
+}
+
+impl<'a> Scanner<'a> {
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// All that is still to be read.
+    #[inline]
+    pub fn remaining(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    /// Goes to the next statement, past what is left of this one, and returns its first word.
+    #[inline]
+    pub fn statement(&mut self) -> Option<&'a str> {
+        if self.in_statement && self.peek() != b'\n' {
+            self.skip_statement();
+        }
+        self.in_statement = true;
+        while !self.has_word() {
+            self.at = if self.peek() == b'#' { self.line_end() } else { self.at + 1 };
+            if self.at >= self.text.len() {
+                self.at = self.text.len();
+                return None;
+            }
+        }
+        self.word()
+    }
+
+    /// Skips blanks, and tells whether the statement goes on.
+    #[inline]
+    pub fn has_word(&mut self) -> bool {
+        loop {
+            match self.peek() {
+                b'\n' | b'\r' | b'#' => return false,
+                ..=b' ' => self.at += 1,
+                b'\\' => match self.continuation() {
+                    Some(next_line) => self.at = next_line,
+                    None => return true,
+                },
+                _ => return true,
+            }
+        }
+    }
+
+    #[inline]
+    pub fn at_word_end(&self) -> bool {
+        match self.peek() {
+            ..=b' ' | b'#' => true,
+            b'\\' => self.continuation().is_some(),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub fn word(&mut self) -> Option<&'a str> {
+        self.has_word().then(|| {
+            let start = self.at;
+            while !self.at_word_end() {
+                self.at += 1;
+            }
+            &self.text[start..self.at]
+        })
+    }
+
+    /// Steps over `byte` if it is next.
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        self.at += usize::from(found);
+        found
+    }
+
+    /// Reads digits, if there are any. A value too large for any index comes back as another such value.
+    #[inline]
+    pub fn digits(&mut self) -> Option<u64> {
+        let (mut value, mut length) = (0u64, 0);
+        for digit in self.remaining().iter().map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10) {
+            value = value.wrapping_mul(10).wrapping_add(digit.into());
+            length += 1;
+        }
+        self.at += length;
+        (length > 0).then_some(if length < 19 { value } else { 1 << 62 })
+    }
+
+    /// Fills `numbers` from the statement, which must have `least` of them, and returns how many it had room for.
+    #[inline]
+    pub fn numbers(&mut self, numbers: &mut [f32], least: usize) -> Result<usize, Fault> {
+        let mut count = 0;
+        while count < numbers.len() && self.has_word() {
+            let mut start = *self;
+            let (number, length) = fast_float2::parse_partial(self.remaining()).unwrap_or((f32::NAN, 0));
+            self.at += length;
+            if !(number.is_finite() && self.at_word_end()) {
+                return Err(start.bad_word("is not a finite number"));
+            }
+            numbers[count] = number;
+            count += 1;
+        }
+        if count < least {
+            return Err(self.fault(Error::input(format!("too few numbers: {count}, where {least} are needed"))));
+        }
+        Ok(count)
+    }
+
+    /// The rest of the statement as a name, its words joined by single spaces unless it is all on one line.
+    /// A `#` begins a comment only as a word of its own, since names like `Material #25` are common.
+    pub fn name(&mut self) -> String {
+        let mut name = String::new();
+        loop {
+            let gap = self.at;
+            let is_comment = |rest: &[u8]| rest.get(1).is_none_or(|&byte| byte <= b' ');
+            if !self.has_word() && (self.peek() != b'#' || is_comment(self.remaining())) {
+                return name;
+            }
+            let gap = &self.text[gap..self.at];
+            if !name.is_empty() {
+                name += if gap.contains('\\') { " " } else { gap };
+            }
+            let start = self.at;
+            while self.eat(b'#') || !self.at_word_end() && self.word().is_some() {}
+            name += &self.text[start..self.at];
+        }
+    }
+
+    /// An error on the line being read.
+    #[cold]
+    pub fn fault(&self, error: Error) -> Fault {
+        Fault(Box::new((error, self.at)))
+    }
+
+    /// An error that quotes the next word.
+    #[cold]
+    pub fn bad_word(&mut self, complaint: &str) -> Fault {
+        let word: String = self.word().unwrap_or_default().chars().take(40).collect();
+        self.fault(Error::input(format!("`{word}` {complaint}")))
+    }
+
+    /// The next byte. The text ends as if with a line break.
+    #[inline]
+    fn peek(&self) -> u8 {
+        self.text.as_bytes().get(self.at).copied().unwrap_or(b'\n')
+    }
+
+    fn line_end(&self) -> usize {
+        memchr::memchr2(b'\n', b'\r', self.remaining()).map_or(self.text.len(), |length| self.at + length)
+    }
+
+    fn after_line_end(&self, end: usize) -> usize {
+        self.text.len().min(end + 1 + usize::from(self.text.as_bytes()[end..].starts_with(b"\r\n")))
+    }
+
+    /// Whether the line that ends at `end` ends in a backslash, though perhaps in a comment.
+    fn may_continue(&self, end: usize) -> bool {
+        let line = &self.text.as_bytes()[..end];
+        line.strip_suffix(b"\r").unwrap_or(line).iter().rfind(|&&byte| !is_blank(byte)) == Some(&b'\\')
+    }
+
+    /// Where the next line starts, if the backslash here is the last thing on this one.
+    #[cold]
+    fn continuation(&self) -> Option<usize> {
+        let end = self.at + 1 + self.remaining()[1..].iter().take_while(|&&byte| is_blank(byte)).count();
+        matches!(self.text.as_bytes().get(end), None | Some(b'\n' | b'\r')).then(|| self.after_line_end(end))
+    }
+
+    fn skip_statement(&mut self) {
+        let end = self.line_end();
+        if self.may_continue(end) {
+            while self.word().is_some() {}
+        } else {
+            self.at = end;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The first pass over an OBJ file: `v`, `vt` and `vn`, which need nothing from other chunks.
+
+use super::scanner::{Fault, Scanner};
+use crate::soup::Values;
+use glam::{Vec3, Vec4};
+
+/// A chunk's values, and whether it may hold other statements too.
+pub fn read(mut scanner: Scanner) -> Result<(Values, bool), Fault> {
+    let mut values = Values::default();
+    if memchr::memchr(b'v', scanner.remaining()).is_none() {
+        return Ok((values, true));
+    }
+    let mut has_more = false;
+    while let Some(keyword) = scanner.statement() {
+        let mut numbers = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+        match keyword {
+            "v" => {
+                // A lone fourth number is a weight, which only curves use.
+                if scanner.numbers(&mut numbers, 3)? >= 6 {
+                    pad_colors(&mut values);
+                    values.colors.push(Vec4::from_slice(&numbers[3..]));
+                }
+                values.positions.push(Vec3::from_slice(&numbers));
+            }
+            "vt" => {
+                scanner.numbers(&mut numbers[..3], 1)?;
+                values.uvs.push(Vec3::from_slice(&numbers));
+            }
+            "vn" => {
+                scanner.numbers(&mut numbers[..3], 3)?;
+                values.normals.push(Vec3::from_slice(&numbers).as_dvec3().normalize_or_zero().as_vec3());
+            }
+            _ => has_more = true,
+        }
+    }
+    Ok((values, has_more))
+}
+
+/// Adds a chunk's values to those of the chunks before it.
+pub fn append(all: &mut Values, more: Values) {
+    if !more.colors.is_empty() {
+        pad_colors(all);
+        all.colors.extend(more.colors);
+    }
+    all.positions.extend(more.positions);
+    all.uvs.extend(more.uvs);
+    all.normals.extend(more.normals);
+}
+
+/// Completes the colours, if there are any. Some exporters write them as bytes, and an alpha either way.
+pub fn finish(all: &mut Values) {
+    if all.colors.is_empty() {
+        return;
+    }
+    pad_colors(all);
+    let greatest = all.colors.iter().fold(Vec4::ZERO, |greatest, &color| greatest.max(color));
+    let full = |greatest: f32| if greatest >= 2.0 { 255.0 } else { 1.0 };
+    let full = Vec3::splat(full(greatest.truncate().max_element())).extend(full(greatest.w));
+    for color in &mut all.colors {
+        *color = if *color == UNCOLORED { Vec4::ONE } else { *color / full };
+    }
+}
+
+/// Stands for white until the scale of the colours is known. No file can give it.
+const UNCOLORED: Vec4 = Vec4::NEG_INFINITY;
+
+fn pad_colors(values: &mut Values) {
+    values.colors.resize(values.positions.len(), UNCOLORED);
+}
