@@ -92,19 +92,19 @@ pub fn compute(positions: &[Vec3], indices: &[u32], groups: Groups) -> (Vec<Vec3
         return (normals.collect(), (0..indices.len() as u32).collect());
     }
     let welded = first_at_position(positions);
-    let surface = Faces { indices, normals: face_normals(), welded, groups };
-    let mut normals = surface.averages();
-    let split_corners = surface.corners_to_split(&normals);
-    for (vertex, &first) in surface.welded.iter().enumerate() {
+    let faces = Faces { indices, normals: face_normals(), welded, groups };
+    let mut normals = faces.averages();
+    let split_corners = faces.corners_to_split(&normals);
+    for (vertex, &first) in faces.welded.iter().enumerate() {
         normals[vertex] = or_up(normals[first as usize]);
     }
     let mut fan = Fan::default();
     let mut changes = Vec::with_capacity(split_corners.len());
     for corners in split_corners.chunk_by(|a, b| a.key() == b.key()) {
-        fan.split(&surface, corners, &mut normals, &mut changes);
+        fan.split(&faces, corners, &mut normals, &mut changes);
     }
     // The face normals go first, to keep the peak of memory down.
-    drop(surface);
+    drop(faces);
     let mut normal_indices = indices.to_vec();
     split_corners.iter().zip(changes).for_each(|(corner, index)| normal_indices[corner.item() as usize] = index);
     (normals, normal_indices)

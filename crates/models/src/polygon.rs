@@ -1,6 +1,6 @@
 //! Cutting a polygon into triangles: a fan if it is convex, else by clipping ears.
 //!
-//! The `earcut` crate does the same, but sets no bound on the time it spends on an outline that crosses itself.
+//! The `earcut` crate does the same, but takes quadratic time or worse on an outline that crosses itself.
 //! Here a polygon has an allowance of work in proportion to its corners, and what is left after that is fanned.
 
 use glam::{DVec2, DVec3, Vec3};

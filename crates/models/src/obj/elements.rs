@@ -140,7 +140,7 @@ impl CornerReader<'_> {
 
     #[inline(always)]
     fn corner(&mut self) -> Result<Corner, Fault> {
-        let mut start = self.scanner;
+        let start = self.scanner;
         let mut corner = [NONE; 3];
         for kind in [POSITION, UV, NORMAL] {
             let negative = self.scanner.eat(b'-');
@@ -165,7 +165,7 @@ impl CornerReader<'_> {
     }
 
     #[cold]
-    fn out_of_range(&self, mut start: Scanner, kind: usize, negative: bool) -> Fault {
+    fn out_of_range(&self, start: Scanner, kind: usize, negative: bool) -> Fault {
         let keyword = ["v", "vt", "vn"][kind];
         let reason = match negative {
             true => format!("{} `{keyword}` lines come before it", self.before[kind]),

@@ -89,15 +89,12 @@ impl Libraries {
     }
 }
 
-/// The files that `mtllib NAMES` means. Blanks separate names by the format, but are more often part of one.
+/// The files that `mtllib NAMES` means. A blank is more often part of a name than between two, so only one after
+/// `.mtl` separates.
 fn library_paths(owner: &Path, names: &str) -> Vec<PathBuf> {
     let find = |name: &str| companions::find(owner, name.trim());
     if names.starts_with('"') {
         return names.split('"').filter(|name| !name.trim().is_empty()).map(find).collect();
-    }
-    let whole = find(mtl::unquoted(names));
-    if whole.is_file() {
-        return vec![whole];
     }
     let (mut paths, mut start, mut end) = (Vec::new(), 0, 0);
     for word in names.split_inclusive([' ', '\t']) {

@@ -152,10 +152,12 @@ impl<'a> Scanner<'a> {
     pub fn numbers(&mut self, numbers: &mut [f32], least: usize) -> Result<usize, Fault> {
         let mut count = 0;
         while count < numbers.len() && self.has_word() {
-            let mut start = *self;
+            let start = *self;
             let (number, length) = fast_float2::parse_partial(self.remaining()).unwrap_or((f32::NAN, 0));
             self.at += length;
-            if !(number.is_finite() && self.at_word_end()) {
+            // Microsoft's C library printed NaN and infinity as `1.#QNAN` and `1.#INF`, which look like comments.
+            let is_disguised = self.peek() == b'#' && start.remaining()[..length].ends_with(b"1.");
+            if !number.is_finite() || !self.at_word_end() || is_disguised {
                 return Err(start.bad_word("is not a finite number"));
             }
             numbers[count] = number;
@@ -193,10 +195,10 @@ impl<'a> Scanner<'a> {
         Fault(Box::new((error, self.at)))
     }
 
-    /// An error that quotes the next word.
+    /// An error that quotes the word that starts here.
     #[cold]
-    pub fn bad_word(&mut self, complaint: &str) -> Fault {
-        let word: String = self.word().unwrap_or_default().chars().take(40).collect();
+    pub fn bad_word(&self, complaint: &str) -> Fault {
+        let word: String = self.text[self.at..].chars().take_while(|&character| character > ' ').take(40).collect();
         self.fault(Error::input(format!("`{word}` {complaint}")))
     }
 

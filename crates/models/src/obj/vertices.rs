@@ -4,6 +4,9 @@ use super::scanner::{Fault, Scanner};
 use crate::soup::Values;
 use glam::{Vec3, Vec4};
 
+/// Stands for a colour component at full strength until the file's scale is known. No file can give it.
+const UNSET: f32 = f32::NEG_INFINITY;
+
 /// A chunk's values, and whether it may hold other statements too.
 pub fn read(mut scanner: Scanner) -> Result<(Values, bool), Fault> {
     let mut values = Values::default();
@@ -12,7 +15,7 @@ pub fn read(mut scanner: Scanner) -> Result<(Values, bool), Fault> {
     }
     let mut has_more = false;
     while let Some(keyword) = scanner.statement() {
-        let mut numbers = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
+        let mut numbers = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, UNSET];
         match keyword {
             "v" => {
                 // A lone fourth number is a weight, which only curves use.
@@ -57,13 +60,10 @@ pub fn finish(all: &mut Values) {
     let full = |greatest: f32| if greatest >= 2.0 { 255.0 } else { 1.0 };
     let full = Vec3::splat(full(greatest.truncate().max_element())).extend(full(greatest.w));
     for color in &mut all.colors {
-        *color = if *color == UNCOLORED { Vec4::ONE } else { *color / full };
+        *color = Vec4::select(color.cmpeq(Vec4::splat(UNSET)), Vec4::ONE, *color / full);
     }
 }
 
-/// Stands for white until the scale of the colours is known. No file can give it.
-const UNCOLORED: Vec4 = Vec4::NEG_INFINITY;
-
 fn pad_colors(values: &mut Values) {
-    values.colors.resize(values.positions.len(), UNCOLORED);
+    values.colors.resize(values.positions.len(), Vec4::splat(UNSET));
 }

@@ -1,0 +1,50 @@
+//! One test program, so that the crate is linked once. Each test writes the file it reads, next to what it expects.
+
+mod edges;
+mod mtl;
+mod normals;
+mod obj;
+mod polygons;
+mod refusals;
+mod shapes;
+
+use glam::Vec3;
+use shadelab_base::Result;
+use shadelab_frame::Mesh;
+use shadelab_models::{Model, ReadOptions};
+use std::path::Path;
+
+const DEFAULTS: ReadOptions = ReadOptions { normals: None, materials: true };
+
+/// The corners of the unit square in XY, counter-clockwise.
+const SQUARE: &str = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
+
+fn parse(text: impl AsRef<[u8]>, options: ReadOptions) -> Result<Model> {
+    Model::parse(Path::new("test.obj"), text.as_ref(), options)
+}
+
+/// The mesh of a file that has one part, and earns no warning.
+fn mesh(text: impl AsRef<[u8]>) -> Mesh {
+    let mut model = parse(text, DEFAULTS).unwrap();
+    assert_eq!((model.parts.len(), model.warnings), (1, vec![]));
+    model.parts.remove(0).mesh
+}
+
+/// A list of vertex values, as one for each corner.
+fn at_corners<T: Copy>(mesh: &Mesh, values: &[T]) -> Vec<T> {
+    mesh.indices.iter().map(|&index| values[index as usize]).collect()
+}
+
+fn triangles(mesh: &Mesh) -> Vec<[Vec3; 3]> {
+    at_corners(mesh, &mesh.positions).as_chunks().0.to_vec()
+}
+
+/// The triangle's normal, as long as its area.
+fn area([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a) / 2.0
+}
+
+#[track_caller]
+fn assert_near(found: Vec3, expected: Vec3) {
+    assert!(found.abs_diff_eq(expected, 1e-5), "{found} is not {expected}");
+}
