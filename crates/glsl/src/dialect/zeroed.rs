@@ -1,0 +1,73 @@
+//! Gives a driver's variables the zeros that the `cpu` back end reads where nothing was written.
+//!
+//! Only the driver's text gets them: the SPIR-V keeps the gaps, so that `check` can report them.
+
+use super::Unit;
+use super::declarations::Item;
+use super::names::is_numeric_type;
+use crate::Stage;
+use crate::token::{Token, comma_separated, find_outside_brackets, text_at};
+
+pub(super) fn items(unit: &Unit) -> Vec<Item> {
+    let start = starting_outputs(unit);
+    let zeroed = |item: &Item| match item {
+        Item::Variable(input) if input.orphan && !input.kind.is_empty() => {
+            let mut tokens =
+                [&input.kind[..], std::slice::from_ref(&input.name), &input.rest, &[input.name.beside(";")]].concat();
+            if let Some(open) = tokens.windows(2).position(|pair| pair[0].text == "[" && pair[1].text == "]") {
+                tokens.insert(open + 1, input.name.beside("gl_in.length()"));
+            }
+            Item::Other(initialised(tokens, ""))
+        }
+        Item::Other(tokens) if tokens.iter().all(|token| token.text != "struct" && token.text != "uniform") => {
+            Item::Other(initialised(tokens.clone(), &start))
+        }
+        _ => item.clone(),
+    };
+    unit.items.iter().map(zeroed).collect()
+}
+
+/// Statements that give the stage's outputs their first values. A colour starts as opaque black.
+fn starting_outputs(unit: &Unit) -> String {
+    let is_main = |item: &&Item| matches!(item, Item::Other(tokens) if text_at(tokens, 1) == "main");
+    let outputs = unit
+        .items
+        .iter()
+        .take_while(|item| !is_main(item))
+        .filter_map(Item::variable)
+        .filter(|variable| variable.is("out"));
+    let plain = outputs
+        .filter(|output| output.rest.is_empty() && output.kind.len() == 1 && is_numeric_type(&output.kind[0].text));
+    let mut outputs: Vec<_> = plain.map(|output| (output.kind[0].text.as_str(), output.name.text.as_str())).collect();
+    outputs.extend([("vec4", "sl_FragColor")].into_iter().filter(|(_, name)| unit.prelude.contains(name)));
+    let start = |(kind, name)| match (unit.stage, kind) {
+        (Stage::TessControl, _) => String::new(),
+        (Stage::Fragment, "vec4") => format!("{name} = vec4(0, 0, 0, 1); "),
+        _ => format!("{name} = {kind}(0); "),
+    };
+    outputs.into_iter().map(start).collect()
+}
+
+/// Adds `= type(0)` to the scalars, vectors and matrices declared without a value, and `start` to `main`.
+fn initialised(mut tokens: Vec<Token>, start: &str) -> Vec<Token> {
+    for index in 0..tokens.len() {
+        let begins_statement = matches!(text_at(&tokens, index.wrapping_sub(1)), "" | ";" | "{" | "}");
+        if begins_statement
+            && is_numeric_type(&tokens[index].text)
+            && matches!(text_at(&tokens, index + 2), ";" | "," | "=")
+        {
+            let zero = format!(" = {}(0)", tokens[index].text);
+            for part in comma_separated(&tokens, index + 1..find_outside_brackets(&tokens, index, &[";"])) {
+                if part.len() == 1 {
+                    tokens[part.start].text += &zero;
+                }
+            }
+        }
+    }
+    if text_at(&tokens, 1) == "main"
+        && let Some(body) = tokens.iter_mut().find(|token| token.text == "{")
+    {
+        body.text += start;
+    }
+    tokens
+}

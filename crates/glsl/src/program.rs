@@ -1,0 +1,154 @@
+//! Compiles a program's stages, each at the lowest GLSL version that accepts it.
+
+use crate::dialect::{self, Unit};
+use crate::glslang::{self, Complaint};
+use crate::source::{FAILED_INCLUDE, Includes, Joined, SourceFile, SourceMap};
+use crate::spirv::{Global, Module, StorageClass};
+use crate::token::{self, Token};
+use crate::{Interface, Varying, guard, user_name, varying};
+use rustc_hash::FxHashMap;
+use shadelab_base::{Error, ErrorKind, Place, Result};
+
+/// A step of the pipeline that a shader can program, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Stage {
+    Vertex,
+    TessControl,
+    TessEvaluation,
+    Geometry,
+    Fragment,
+}
+
+impl Stage {
+    pub const ALL: [Self; 5] = [Self::Vertex, Self::TessControl, Self::TessEvaluation, Self::Geometry, Self::Fragment];
+
+    /// Its name in scene files and in JSON.
+    pub fn name(self) -> &'static str {
+        ["vertex", "tess_control", "tess_evaluation", "geometry", "fragment"][self as usize]
+    }
+}
+
+/// How to compile.
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// Macros that every stage starts with.
+    pub defines: &'a [(&'a str, &'a str)],
+    pub includes: &'a dyn Includes,
+}
+
+/// One compiled stage.
+#[derive(Debug)]
+pub struct Shader {
+    pub stage: Stage,
+    /// The lowest version of core GLSL that accepts it.
+    pub version: u32,
+    /// Core GLSL for a driver. Its lines are those of `module`, and `map` leads back from them.
+    pub text: String,
+    pub module: Module,
+    pub map: SourceMap,
+    pub inputs: Vec<Varying>,
+    pub outputs: Vec<Varying>,
+    declared_at: FxHashMap<String, u32>,
+}
+
+impl Shader {
+    /// Where a global variable, or its block, is declared.
+    pub(crate) fn declaration(&self, global: &Global) -> Place {
+        let names = [global.id, self.module.block_of(global)].map(|id| self.module.name(id, None));
+        self.map.place(names.iter().find_map(|&name| self.declared_at.get(name)).copied().unwrap_or(0))
+    }
+
+    fn compile(unit: &Unit, map: SourceMap) -> Result<Self> {
+        let (version, binary) =
+            lowest_version(unit.stage, &unit.tokens()).map_err(|complaint| explain(complaint, &map))?;
+        let module =
+            Module::parse(&binary).map_err(|message| Error::new(ErrorKind::Shader, message).at(map.place(0)))?;
+        let declared_at = unit.declarations().map(|(name, line)| (name.to_owned(), line)).collect();
+        let text = token::print(version, &unit.driver_tokens());
+        Ok(Self { stage: unit.stage, version, text, module, map, inputs: Vec::new(), outputs: Vec::new(), declared_at })
+    }
+}
+
+/// Linked stages, ready for either back end.
+#[derive(Debug)]
+pub struct Program {
+    /// The stages, in pipeline order.
+    pub shaders: Vec<Shader>,
+    pub interface: Interface,
+}
+
+impl Program {
+    /// Compiles `sources`, which come in pipeline order and hold a vertex and a fragment shader.
+    pub fn compile(sources: &[(Stage, SourceFile)], options: Options) -> Result<Self> {
+        crate::with_deep_stack(|| {
+            let stages = sources.iter().map(|(stage, file)| preprocess(*stage, file, options));
+            let (stages, maps): (Vec<_>, Vec<_>) = stages.collect::<Result<_>>()?;
+            let mut program = Self { shaders: Vec::new(), interface: Interface::new() };
+            for (unit, map) in dialect::translate(stages).iter().zip(maps) {
+                let mut shader = Shader::compile(unit, map)?;
+                program.interface.add(&shader, &unit.bindings)?;
+                (shader.inputs, shader.outputs) =
+                    (shader.varyings(StorageClass::Input), shader.varyings(StorageClass::Output));
+                program.shaders.last().map_or(Ok(()), |earlier| varying::check_types(earlier, &shader))?;
+                program.shaders.push(shader);
+            }
+            Ok(program)
+        })
+    }
+
+    /// Compiles a vertex and a fragment shader that include nothing.
+    pub fn from_texts(vertex: &str, fragment: &str) -> Result<Self> {
+        struct Nothing;
+        impl Includes for Nothing {
+            fn include(&self, _: &SourceFile, name: &str) -> Result<SourceFile> {
+                Err(Error::new(ErrorKind::File, format!("there is no `{name}` to include")))
+            }
+        }
+        let source = |stage: Stage, text: &str| (stage, SourceFile { name: stage.name().into(), text: text.into() });
+        Self::compile(
+            &[source(Stage::Vertex, vertex), source(Stage::Fragment, fragment)],
+            Options { defines: &[], includes: &Nothing },
+        )
+    }
+
+    pub fn shader(&self, stage: Stage) -> Option<&Shader> {
+        self.shaders.iter().find(|shader| shader.stage == stage)
+    }
+}
+
+fn preprocess(stage: Stage, file: &SourceFile, options: Options) -> Result<((Stage, Vec<Token>), SourceMap)> {
+    let joined = Joined::new(file, options.defines, options.includes)?;
+    guard::check_expansion(&joined.text, &joined.map)?;
+    let text = glslang::preprocess(stage, &joined.text).map_err(|complaint| {
+        let failure = complaint
+            .message
+            .split_once(FAILED_INCLUDE)
+            .and_then(|(_, index)| joined.failures.get(index.parse::<usize>().ok()?));
+        failure.cloned().unwrap_or_else(|| explain(complaint, &joined.map))
+    })?;
+    let tokens = token::tokenize(&text);
+    guard::check_depth(&tokens, &joined.map)?;
+    if !tokens.iter().any(|token| token.text == "main") {
+        return Err(Error::new(ErrorKind::Shader, "this shader has no `main` function").at(joined.map.place(0)));
+    }
+    Ok(((stage, tokens), joined.map))
+}
+
+fn lowest_version(stage: Stage, tokens: &[Token]) -> Result<(u32, Vec<u32>), Complaint> {
+    let attempt = |version| glslang::compile(stage, &token::print(version, tokens)).map(|binary| (version, binary));
+    let lowest = if matches!(stage, Stage::TessControl | Stage::TessEvaluation) { 400 } else { 330 };
+    attempt(lowest).or_else(|old| {
+        // glslang takes long to set a version up, so first ask whether any version will do.
+        let newest = attempt(460).map_err(|new| if new.line > old.line || new.line.is_none() { new } else { old })?;
+        let mut between = [400, 410, 420, 430, 440, 450].into_iter().filter(|&version| version > lowest);
+        Ok(between.find_map(|version| attempt(version).ok()).unwrap_or(newest))
+    })
+}
+
+fn explain(complaint: Complaint, map: &SourceMap) -> Error {
+    // A complaint about the end of the text, such as a missing brace, belongs to the last line.
+    let line = complaint.line.and_then(|line| {
+        [line, line.saturating_sub(1), line.saturating_sub(2)].into_iter().find(|&line| map.origin(line).is_some())
+    });
+    Error::new(ErrorKind::Shader, user_name(&complaint.message)).at(map.place(line.unwrap_or(0)))
+}

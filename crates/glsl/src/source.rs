@@ -1,0 +1,215 @@
+//! Joins a shader and what it includes into one text, and remembers where each line came from.
+//!
+//! The map is ours because drivers reject `#line` with a name, and SPIR-V loses a numeric file.
+
+use shadelab_base::{Error, ErrorKind, Place, Result, limits, pasted};
+use std::sync::Arc;
+
+/// A shader's text, with the name that messages show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+/// Finds the files that shaders include.
+pub trait Includes: Sync {
+    /// The file that `#include "name"` means in the file `from`.
+    fn include(&self, from: &SourceFile, name: &str) -> Result<SourceFile>;
+}
+
+/// Maps the lines of a joined text back to the user's files.
+#[derive(Clone, Debug, Default)]
+pub struct SourceMap {
+    files: Vec<SourceFile>,
+    /// For each line, its file and its number there. Lines that we wrote have none.
+    lines: Vec<Option<(usize, u32)>>,
+}
+
+impl SourceMap {
+    /// The shader's own file, then those it includes.
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    /// The user's file and line for a line of the joined text. Both count from 1.
+    pub fn origin(&self, line: u32) -> Option<(&SourceFile, u32)> {
+        let (file, line) = (*self.lines.get((line as usize).checked_sub(1)?)?)?;
+        Some((&self.files[file], line))
+    }
+
+    /// As [`Self::origin`], but a line that we wrote stands for the whole file.
+    pub fn place(&self, line: u32) -> Place {
+        match self.origin(line) {
+            Some((file, line)) => Place::line(&file.name, &file.text, line),
+            None => Place::file(&self.files[0].name),
+        }
+    }
+}
+
+/// A shader as one text, without comments and without the directives that we deal with ourselves.
+#[derive(Debug, Default)]
+pub(crate) struct Joined {
+    pub text: String,
+    pub map: SourceMap,
+    once: Vec<String>,
+    bytes: usize,
+    /// Includes that failed. Each is an `#error` in the text, so it counts only where `#if` lets it.
+    pub failures: Vec<Error>,
+}
+
+/// The start of the `#error` that stands for an entry of [`Joined::failures`]; its index follows.
+pub(crate) const FAILED_INCLUDE: &str = "sl_failed_include_";
+
+impl Joined {
+    pub fn new(file: &SourceFile, defines: &[(&str, &str)], includes: &dyn Includes) -> Result<Self> {
+        let mut joined = Self::default();
+        let (number, es) = declared_version(&file.text);
+        joined.push("#version 330 core", None);
+        // Line 2 stays empty for the declarations that translation adds.
+        joined.push("", None);
+        joined.push(&format!("#define sl_VERSION {number}"), None);
+        let es = if es { &[("sl_ES", "1"), ("sl_FRAGMENT_PRECISION_HIGH", "1")][..] } else { &[] };
+        for (name, value) in defines.iter().chain(es) {
+            joined.push(&format!("#define {name} {value}"), None);
+        }
+        joined.append(file, includes, &mut Vec::new())?;
+        joined.push("", None);
+        Ok(joined)
+    }
+
+    fn push(&mut self, line: &str, origin: Option<(usize, u32)>) {
+        self.text.extend([line, "\n"]);
+        self.map.lines.push(origin);
+    }
+
+    fn append(&mut self, file: &SourceFile, includes: &dyn Includes, open: &mut Vec<String>) -> Result<()> {
+        self.bytes += file.text.len() + 1;
+        limits::SHADER_BYTES.check(self.bytes).map_err(|error| error.at(Place::file(&file.name)))?;
+        let file =
+            SourceFile { name: file.name.clone(), text: file.text.replace("\r\n", "\n").replace('\r', "\n").into() };
+        let index = self.map.files.iter().position(|known| known.name == file.name).unwrap_or(self.map.files.len());
+        if index == self.map.files.len() {
+            self.map.files.push(file.clone());
+        }
+        open.push(file.name.clone());
+        for (line, number) in without_comments(&file)?.lines().zip(1..) {
+            let place = || Place::line(&file.name, &file.text, number);
+            let origin = Some((index, number));
+            if let Some(odd) = line.chars().find(|character| !character.is_ascii())
+                && !matches!(directive(line), Some(("include" | "pragma" | "error", _)))
+            {
+                let message = pasted(odd).unwrap_or_else(|| format!("`{odd}` is not a character of GLSL"));
+                return Err(Error::new(ErrorKind::Shader, message).at(place()));
+            }
+            match directive(line) {
+                Some(("include", name)) => match find(&file, name, includes, open) {
+                    Ok(included) if self.once.contains(&included.name) => {}
+                    Ok(included) => self.append(&included, includes, open)?,
+                    Err(error) if error.kind() == ErrorKind::Limit || self.failures.len() > 1000 => {
+                        return Err(error.at(place()));
+                    }
+                    Err(error) => {
+                        self.push(&format!("#error {FAILED_INCLUDE}{}", self.failures.len()), origin);
+                        self.failures.push(error.at(place()));
+                    }
+                },
+                Some(("pragma", "once")) => self.once.push(file.name.clone()),
+                // Extensions go too: the search for a version finds the core one that has the feature.
+                Some(("version" | "extension" | "pragma" | "line", _)) => {}
+                _ => self.push(&with_our_macros(line), origin),
+            }
+        }
+        open.pop();
+        Ok(())
+    }
+}
+
+fn find(from: &SourceFile, quoted: &str, includes: &dyn Includes, open: &[String]) -> Result<SourceFile> {
+    let between = |left, right| quoted.strip_prefix(left)?.strip_suffix(right);
+    let name = between('"', '"').or_else(|| between('<', '>'));
+    let name = name.ok_or_else(|| Error::new(ErrorKind::Shader, "#include needs a file's name in straight quotes"))?;
+    limits::INCLUDE_DEPTH.check(open.len())?;
+    let file = includes.include(from, name)?;
+    // A second visit is let in, so that an include guard can end the cycle.
+    if open.iter().filter(|&name| *name == file.name).count() > 1 {
+        return Err(Error::new(ErrorKind::Shader, format!("`{name}` includes itself")));
+    }
+    Ok(file)
+}
+
+/// A preprocessor line's name, and the rest of it.
+pub(crate) fn directive(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start().strip_prefix('#')?.trim();
+    let (name, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
+    Some((name, rest.trim()))
+}
+
+/// The version that the shader believes it has, and whether that is OpenGL ES.
+fn declared_version(text: &str) -> (u32, bool) {
+    let Some((_, rest)) = text.lines().filter_map(directive).find(|(name, _)| *name == "version") else {
+        return (110, false);
+    };
+    let mut words = rest.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let number = words.next().and_then(|word| word.parse().ok()).unwrap_or(110);
+    (number, number == 100 || words.next() == Some("es"))
+}
+
+/// Swaps the macros that tell the version for ours, since we compile at another than is declared.
+fn with_our_macros(line: &str) -> String {
+    let ours = |word| match word {
+        "__VERSION__" => "sl_VERSION",
+        "GL_ES" => "sl_ES",
+        "GL_FRAGMENT_PRECISION_HIGH" => "sl_FRAGMENT_PRECISION_HIGH",
+        _ => word,
+    };
+    crate::token::pieces(line).map(ours).collect()
+}
+
+/// Blanks comments out and joins continued lines, keeping every line's number.
+fn without_comments(file: &SourceFile) -> Result<String> {
+    let mut out = String::with_capacity(file.text.len());
+    let (mut rest, mut owed_lines, mut line_start) = (&*file.text, 0, 0);
+    let continued = |text: &str| {
+        Some(text.len() - text.strip_prefix('\\')?.trim_start_matches([' ', '\t']).strip_prefix('\n')?.len())
+    };
+    while let Some(character) = rest.chars().next() {
+        let mut length = character.len_utf8();
+        let mut breaks = 0;
+        if rest.starts_with("//") {
+            length = rest
+                .match_indices('\n')
+                .map(|(at, _)| at)
+                .find(|&at| !rest[..at].ends_with('\\'))
+                .unwrap_or(rest.len());
+            breaks = rest[..length].matches('\n').count();
+        } else if let Some(comment) = rest.strip_prefix("/*") {
+            let place = || Place::offset(&file.name, &file.text, file.text.len() - rest.len());
+            let unclosed = || Error::new(ErrorKind::Shader, "this comment is never closed").at(place());
+            length = comment.find("*/").ok_or_else(unclosed)? + 4;
+            breaks = rest[..length].matches('\n').count();
+            out.push(' ');
+        } else if let Some(skipped) = continued(rest) {
+            (length, breaks) = (skipped, 1);
+        } else if character == '\n' {
+            out.extend(std::iter::repeat_n('\n', 1 + std::mem::take(&mut owed_lines)));
+            line_start = out.len();
+        } else {
+            let blank = character.is_whitespace() || matches!(character, '\0' | '\u{1a}' | '\u{feff}' | '\u{200b}');
+            out.push(if blank { ' ' } else { character });
+        }
+        rest = &rest[length..];
+        if breaks > 0 {
+            // A directive, or a word cut in two, has to stay on one line; the breaks follow it.
+            let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+            if out[line_start..].trim_start().starts_with('#') || (out.ends_with(is_word) && rest.starts_with(is_word))
+            {
+                owed_lines += breaks;
+            } else {
+                out.extend(std::iter::repeat_n('\n', breaks + std::mem::take(&mut owed_lines)));
+                line_start = out.len();
+            }
+        }
+    }
+    Ok(out)
+}
