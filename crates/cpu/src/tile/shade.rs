@@ -1,0 +1,211 @@
+//! Packs spans into batches, runs the fragment shader on them, and writes the results to their samples.
+
+use super::interpolate::Planes;
+use super::raster::{Span, depth_at, pixels};
+use super::{BLOCKS, Samples};
+use crate::geometry::Triangle;
+use crate::geometry::vertices::Quad;
+use crate::pipeline::Prepared;
+use fearless_simd::prelude::*;
+use shadelab_base::Result;
+use shadelab_glsl::Stage;
+use shadelab_vm::inlined;
+use shadelab_vm::lanes::{Bits, Floats, Mask, mask_of};
+use shadelab_vm::{BATCH, LANES, Lanes, Machine, ROWS, Row};
+
+/// A span in the batch.
+struct Packed {
+    span: Span,
+    /// The pixels that have lanes: those it covers, and the rest of their quads if derivatives need them.
+    shaded: u16,
+    first_lane: u16,
+}
+
+#[derive(Default)]
+pub(super) struct Shader {
+    machine: Machine,
+    origin: [i32; 2],
+    draw: usize,
+    batch: Vec<Packed>,
+    lanes: usize,
+    /// The batch's colours, depths and discards, each with a spare row.
+    results: [[Row; ROWS + 1]; 3],
+}
+
+/// Values from 0 to 1 as bytes. NaN is 0.
+#[inline(always)]
+fn to_byte<S: Simd>(value: Bits<S>) -> Bits<S> {
+    // The sum's low bits are the nearest integer.
+    (saturate(value) * 255.0 + 12_582_912.0).bitcast::<Bits<S>>() & 255
+}
+
+#[inline(always)]
+fn saturate<S: Simd>(value: Bits<S>) -> Floats<S> {
+    let value: Floats<S> = value.bitcast();
+    value.simd_gt(0.0).select(value, Floats::splat(value.simd, 0.0)).min(1.0)
+}
+
+/// `source alpha + destination (1 - alpha)` on RGBA bytes, two channels at a time.
+#[inline(always)]
+fn over<S: Simd>(source: Bits<S>, destination: Bits<S>) -> Bits<S> {
+    const EVEN: u32 = 0x00ff_00ff;
+    let alpha = source >> 24;
+    let pair = inlined!(|shift: u32| {
+        let sum = ((source >> shift) & EVEN) * alpha + ((destination >> shift) & EVEN) * (alpha ^ 255) + 0x0080_0080;
+        ((sum + ((sum >> 8) & EVEN)) >> 8) & EVEN
+    });
+    pair(0) | (pair(8) << 8)
+}
+
+impl Shader {
+    pub fn begin(&mut self, origin: [i32; 2]) {
+        (self.origin, self.lanes) = (origin, 0);
+        self.batch.clear();
+    }
+
+    /// Makes `draw` the one whose spans come next.
+    pub fn switch_to<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        draw: usize,
+        draws: &[Prepared],
+        samples: &mut Samples,
+    ) -> Result<()> {
+        if draw != self.draw {
+            self.finish::<S, N>(simd, draws, samples)?;
+        }
+        self.draw = draw;
+        self.machine.prepare(&draws[draw].pipeline.fragment.routine);
+        Ok(())
+    }
+
+    /// Shades what is in the batch, however little.
+    pub fn finish<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        draws: &[Prepared],
+        samples: &mut Samples,
+    ) -> Result<()> {
+        if self.batch.is_empty() { Ok(()) } else { self.run::<S, N>(simd, &draws[self.draw], samples) }
+    }
+
+    /// Adds spans of `triangles` to the batch, and runs it whenever it is full.
+    pub fn shade<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        draw: &Prepared,
+        store: &[Quad],
+        triangles: &[Triangle],
+        spans: &[Span],
+        samples: &mut Samples,
+    ) -> Result<()> {
+        let fragment = &draw.pipeline.fragment;
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let (mut planes, mut of_triangle) = (Planes::default(), u32::MAX);
+                for span in spans {
+                    let mut shaded = span.covered[..N].iter().fold(0, |any, covered| any | covered);
+                    if fragment.routine.needs_quads {
+                        shaded = ((shaded | shaded >> 1 | shaded >> 2 | shaded >> 3) & 0x1111) * 15;
+                    }
+                    if self.lanes + shaded.count_ones() as usize > BATCH {
+                        self.run::<S, N>(simd, draw, samples)?;
+                    }
+                    if span.triangle != of_triangle {
+                        (planes, of_triangle) =
+                            (Planes::new(store, triangles[span.triangle as usize], self.origin), span.triangle);
+                    }
+                    let mask = Mask::from_bitmask(simd, shaded.into());
+                    planes.write(
+                        store,
+                        &fragment.sources,
+                        self.origin,
+                        span.block as usize,
+                        mask,
+                        &mut self.machine,
+                        self.lanes,
+                    );
+                    self.batch.push(Packed { span: *span, shaded, first_lane: self.lanes as u16 });
+                    self.lanes += shaded.count_ones() as usize;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn run<S: Simd, const N: usize>(&mut self, simd: S, draw: &Prepared, samples: &mut Samples) -> Result<()> {
+        let (fragment, bindings) = (&draw.pipeline.fragment, draw.bindings(Stage::Fragment));
+        self.machine.run(&fragment.routine, bindings, self.lanes, &mut |_, _, _| {})?;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                self.collect(simd, draw);
+                self.write::<S, N>(simd, draw, samples);
+            },
+        );
+        self.begin(self.origin);
+        Ok(())
+    }
+
+    /// Takes the results out of the machine's registers.
+    #[inline(always)]
+    fn collect<S: Simd>(&mut self, simd: S, draw: &Prepared) {
+        let (fragment, table, rows) =
+            (&draw.pipeline.fragment, draw.bindings(Stage::Fragment).table, self.lanes.div_ceil(LANES).min(ROWS));
+        let [colors, depths, discards] = &mut self.results;
+        if draw.ordered {
+            let discarded = fragment.routine.discarded.map_or(Lanes::Uniform(0), self.machine.results(table));
+            (0..rows).for_each(
+                #[inline(always)]
+                |row| discards[row] = Row::of(discarded.row(simd, row)),
+            );
+        }
+        let results = fragment.results(&mut self.machine, table);
+        let [red, green, blue] = [results(0), results(1), results(2)];
+        let alpha = if fragment.wanted[3].is_some() { results(3) } else { Lanes::Uniform(1f32.to_bits()) };
+        for (row, color) in colors.iter_mut().enumerate().take(rows) {
+            let byte = inlined!(|lanes: Lanes| to_byte(lanes.row(simd, row)));
+            *color = Row::of(byte(red) | (byte(green) << 8) | (byte(blue) << 16) | (byte(alpha) << 24));
+        }
+        if fragment.wanted[4].is_some() {
+            (0..rows).for_each(
+                #[inline(always)]
+                |row| depths[row] = Row::of(saturate(results(4).row(simd, row))),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn write<S: Simd, const N: usize>(&self, simd: S, draw: &Prepared, samples: &mut Samples) {
+        let (colors, depths) =
+            (&mut samples.color.as_chunks_mut::<N>().0[..BLOCKS], &mut samples.depth.as_chunks_mut::<N>().0[..BLOCKS]);
+        for Packed { span, shaded, first_lane } in &self.batch {
+            let block = span.block as usize % BLOCKS;
+            let unpack = inlined!(|result: usize| {
+                let words: &[u32] = bytemuck::cast_slice(&self.results[result]);
+                Bits::from_slice(simd, &words[*first_lane as usize..][..LANES])
+                    .expand(Mask::from_bitmask(simd, (*shaded).into()))
+            });
+            let color = unpack(0);
+            for sample in 0..N {
+                let (mut written, mut new, old) =
+                    (Mask::from_bitmask(simd, span.covered[sample].into()), color, colors[block][sample].load(simd));
+                if draw.ordered {
+                    let sets_depth = draw.pipeline.fragment.wanted[4].is_some();
+                    let depth = if sets_depth {
+                        unpack(1).bitcast()
+                    } else {
+                        depth_at::<S, N>(span.depth, pixels(simd, block), sample)
+                    };
+                    let old_depth: Floats<S> = depths[block][sample].load(simd);
+                    written &= depth.simd_lt(old_depth) & !mask_of(unpack(2));
+                    depths[block][sample] = Row::of(written.select(depth, old_depth));
+                    new = if draw.blends { over(color, old) } else { color };
+                }
+                colors[block][sample] = Row::of(written.select(new, old));
+            }
+        }
+    }
+}

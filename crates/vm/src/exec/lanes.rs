@@ -1,0 +1,112 @@
+//! Sixteen lanes at a time, whatever the CPU's own width, so that no result depends on that width.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16, i32x16, mask32x16, u32x16};
+use std::sync::LazyLock;
+
+/// Lanes in a row.
+pub const LANES: usize = 16;
+/// Rows in a batch. More would spread the cost of dispatch further, but registers have to fit the L1 cache.
+pub const ROWS: usize = 16;
+/// Lanes in a batch.
+pub const BATCH: usize = ROWS * LANES;
+
+pub type Bits<S> = u32x16<S>;
+pub type Floats<S> = f32x16<S>;
+pub type Ints<S> = i32x16<S>;
+pub type Mask<S> = mask32x16<S>;
+
+/// Sixteen lanes in memory: one cache line.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct Row(pub [u32; LANES]);
+
+impl Row {
+    #[inline(always)]
+    pub fn load<S: Simd, V: Bytes<Bytes = <Bits<S> as Bytes>::Bytes>>(self, simd: S) -> V {
+        Bits::simd_from(simd, self.0).bitcast()
+    }
+
+    #[inline(always)]
+    pub fn of<S: Simd>(vector: impl Bytes<Bytes = fearless_simd::u8x64<S>>) -> Self {
+        Self(vector.bitcast::<Bits<S>>().into())
+    }
+}
+
+/// The best instruction set of this CPU, unless `SHADELAB_SIMD` caps it at `avx2` or `baseline`.
+pub fn level() -> Level {
+    static LEVEL: LazyLock<Level> =
+        LazyLock::new(|| match std::env::var("SHADELAB_SIMD").unwrap_or_default().to_lowercase().as_str() {
+            #[cfg(target_arch = "x86_64")]
+            "avx2" => Level::new().as_avx2().map_or(Level::baseline(), Level::Avx2),
+            "baseline" | "sse2" | "fallback" => Level::baseline(),
+            _ => Level::new(),
+        });
+    *LEVEL
+}
+
+/// The name of the instruction set that [`level`] picks.
+pub fn level_name() -> &'static str {
+    match level() {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512(_) => "AVX-512",
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx2(_) => "AVX2",
+        _ if cfg!(target_arch = "x86_64") => "SSE",
+        _ if cfg!(target_arch = "aarch64") => "NEON",
+        _ => "no SIMD",
+    }
+}
+
+/// Runs an expression compiled for [`level`]. Unlike `fearless_simd::dispatch!`, it leaves out SSE4.2,
+/// whose CPUs are too rare to be worth a quarter of the build.
+#[macro_export]
+macro_rules! vectorized {
+    ($simd:ident => $body:expr) => {
+        match $crate::lanes::level() {
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::Avx512($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            #[cfg(target_arch = "x86_64")]
+            other => {
+                let $simd = other.as_sse2().expect("every x86-64 CPU has SSE2");
+                $body
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            other => fearless_simd::dispatch!(other, $simd => $body),
+        }
+    };
+}
+
+/// A closure that is always inlined, and so compiled for its caller's instruction set.
+#[macro_export]
+macro_rules! inlined {
+    ($closure:expr) => {
+        std::convert::identity(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+
+/// A boolean's lanes as a mask.
+#[inline(always)]
+pub fn mask_of<S: Simd>(boolean: Bits<S>) -> Mask<S> {
+    Mask::from_vector(boolean.bitcast())
+}
+
+/// `words[index]` in each lane. An index out of range reads the last word.
+#[inline(always)]
+#[allow(unsafe_code, reason = "fearless_simd has no gather")]
+pub fn gather<S: Simd>(words: &[u32], index: Bits<S>) -> Bits<S> {
+    let last =
+        u32::try_from(words.len()).ok().and_then(|length| length.checked_sub(1)).expect("there are words to gather");
+    let clamped: [u32; LANES] = index.min(last).into();
+    let mut gathered = [0; LANES];
+    for lane in 0..LANES {
+        // SAFETY: the index is at most `last`. Checking each lane again would cost as much as its load.
+        gathered[lane] = unsafe { *words.get_unchecked(clamped[lane] as usize) };
+    }
+    Bits::simd_from(index.simd, gathered)
+}

@@ -1,0 +1,255 @@
+//! The executor: runs a routine's steps over the rows of a batch.
+
+pub(crate) mod kernels;
+pub mod lanes;
+mod math;
+pub(crate) mod ops;
+mod sample;
+
+use crate::routine::{SampleStep, Step};
+use crate::{Operand, Routine};
+use fearless_simd::prelude::*;
+use kernels::{Batch, Kernels, STRIDE};
+use lanes::{BATCH, Bits, LANES, ROWS, Row, gather, mask_of};
+use shadelab_base::{Error, Result, limits};
+use shadelab_frame::Texture;
+use std::cell::Cell;
+
+/// What a draw gives a routine.
+#[derive(Clone, Copy)]
+pub struct Bindings<'a> {
+    /// From [`Routine::table`].
+    pub table: &'a [u32],
+    pub textures: &'a [&'a Texture],
+}
+
+/// An operand's value in each lane of a batch.
+#[derive(Clone, Copy)]
+pub enum Lanes<'a> {
+    Varying(&'a [Cell<Row>; ROWS]),
+    Uniform(u32),
+}
+
+impl Lanes<'_> {
+    #[inline(always)]
+    pub fn row<S: Simd>(self, simd: S, row: usize) -> Bits<S> {
+        match self {
+            Self::Varying(rows) => rows[row].get().load(simd),
+            Self::Uniform(word) => Bits::splat(simd, word),
+        }
+    }
+
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> u32 {
+        match self {
+            Self::Varying(rows) => rows[lane / LANES].get().0[lane % LANES],
+            Self::Uniform(word) => word,
+        }
+    }
+}
+
+/// Hears a routine's events: the event's index, the lanes that it happened in, and its values.
+pub type Listener<'a> = &'a mut dyn FnMut(usize, Lanes, &[Lanes]);
+
+/// One thread's registers and memory.
+#[derive(Default)]
+pub struct Machine {
+    registers: Vec<Row>,
+    /// Word `address` of lane `lane` is at `address * BATCH + lane`.
+    memory: Vec<u32>,
+    /// How many turns each loop has taken since it was entered.
+    turns: Vec<usize>,
+}
+
+impl Machine {
+    /// Makes room for a routine. Call it before filling the inputs.
+    pub fn prepare(&mut self, routine: &Routine) {
+        self.registers.resize(self.registers.len().max(routine.registers * STRIDE), Row::default());
+        self.memory.resize(self.memory.len().max(routine.memory * BATCH), 0);
+        self.turns.resize(self.turns.len().max(routine.loops), 0);
+    }
+
+    /// The lanes of an input, and a spare row past them.
+    #[inline(always)]
+    pub fn input(&mut self, input: usize) -> &mut [u32; BATCH + LANES] {
+        bytemuck::cast_slice_mut(&mut self.registers[input * STRIDE..][..STRIDE])
+            .try_into()
+            .expect("a register has that length")
+    }
+
+    /// Operands' values after a run.
+    #[inline(always)]
+    pub fn results<'a>(&'a mut self, table: &'a [u32]) -> impl Fn(Operand) -> Lanes<'a> {
+        let batch = Batch { registers: Cell::from_mut(&mut self.registers[..]).as_slice_of_cells(), table, rows: ROWS };
+        #[inline(always)]
+        move |operand| batch.lanes(operand)
+    }
+
+    /// Runs the first `lanes` lanes. The rest of the last row repeats the last lane.
+    pub fn run(&mut self, routine: &Routine, bindings: Bindings, lanes: usize, listener: Listener) -> Result<()> {
+        if !lanes.is_multiple_of(LANES) {
+            for input in 0..routine.inputs.len() {
+                let words = self.input(input);
+                let last = words[lanes - 1];
+                words[lanes..lanes + LANES].fill(last);
+            }
+        }
+        crate::vectorized!(simd => self.execute(simd, routine, bindings, lanes.div_ceil(LANES), listener))
+    }
+
+    #[inline(always)]
+    fn execute<S: Simd>(
+        &mut self,
+        simd: S,
+        routine: &Routine,
+        bindings: Bindings,
+        rows: usize,
+        listener: Listener,
+    ) -> Result<()> {
+        let batch = Batch {
+            registers: Cell::from_mut(&mut self.registers[..]).as_slice_of_cells(),
+            table: bindings.table,
+            rows,
+        };
+        let (mut next, mut spent) = (0, 0);
+        while let Some(step) = routine.steps.get(next) {
+            next += 1;
+            if let Step::Kernel(call) = step {
+                Kernels::<S>::FUNCTIONS[call.kernel as usize](simd, &batch, call);
+                continue;
+            }
+            match *step {
+                Step::Skip { mask, to } if !batch.any(simd, mask) => next = to,
+                Step::Enter(number) => self.turns[number] = 0,
+                Step::Repeat { mask, to, number } if batch.any(simd, mask) => {
+                    self.turns[number] += 1;
+                    // A long body counts as several turns, so that any endless loop ends within seconds.
+                    spent += 1 + (next - to) / 256;
+                    if spent > limits::LOOP_ITERATIONS.most {
+                        return Err(endless(routine, &self.turns, next - 1, spent));
+                    }
+                    next = to;
+                }
+                Step::Kernel(_) | Step::Skip { .. } | Step::Repeat { .. } => {}
+                Step::Lookup { out, index, ref table } => {
+                    batch.look_up(simd, out, batch.lanes(index), &bindings.table[table.clone()])
+                }
+                Step::Sample(ref step) => batch.sample(simd, step, bindings.textures[step.sampler]),
+                Step::Clear(ref words) => self.memory[words.start * BATCH..words.end * BATCH].fill(0),
+                Step::Load { out, address } => batch.load(simd, out, batch.lanes(address), &self.memory),
+                Step::Store { mask, address, value } => {
+                    batch.store(simd, [batch.lanes(mask), batch.lanes(address), batch.lanes(value)], &mut self.memory)
+                }
+                Step::Report { event, mask, ref values } => {
+                    if batch.any(simd, mask) {
+                        listener(
+                            event,
+                            batch.lanes(mask),
+                            &Vec::from_iter(values.iter().map(|&value| batch.lanes(value))),
+                        );
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The error for a run that went on too long, at the loop round step `at` that has turned most.
+#[cold]
+fn endless(routine: &Routine, turns: &[usize], at: usize, spent: usize) -> Error {
+    let around = routine.steps.iter().enumerate().skip(at).filter_map(|(index, step)| match *step {
+        Step::Repeat { to, number, .. } if to <= at => Some((turns[number], routine.lines[index])),
+        _ => None,
+    });
+    let line = around.max().map_or(0, |(_, line)| line);
+    limits::LOOP_ITERATIONS.exceeded(spent).within("this loop does not seem to end").at(routine.map.place(line))
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    fn register(&self, register: u32) -> &'a [Cell<Row>; ROWS] {
+        self.rows_from(register * STRIDE as u32)
+    }
+
+    #[inline(always)]
+    fn lanes(&self, operand: Operand) -> Lanes<'a> {
+        match operand {
+            Operand::Register(register) => Lanes::Varying(self.register(register)),
+            Operand::Uniform(word) => Lanes::Uniform(self.table[word as usize]),
+        }
+    }
+
+    #[inline(always)]
+    fn any<S: Simd>(&self, simd: S, mask: Operand) -> bool {
+        match self.lanes(mask) {
+            Lanes::Uniform(word) => word != 0,
+            Lanes::Varying(rows) => {
+                let mut any = Bits::splat(simd, 0);
+                for row in rows.iter().take(self.rows) {
+                    any |= row.get().load::<S, Bits<S>>(simd);
+                }
+                mask_of(any).any_true()
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn look_up<S: Simd>(&self, simd: S, out: u32, index: Lanes, table: &[u32]) {
+        for (row, out) in self.register(out).iter().enumerate().take(self.rows) {
+            let index = index.row(simd, row);
+            // A loop's counter is mostly the same in all lanes.
+
+            out.set(Row::of(match table.get(index[0] as usize) {
+                Some(&word) if index.simd_eq(index[0]).all_true() => Bits::splat(simd, word),
+                _ => gather(table, index),
+            }));
+        }
+    }
+
+    #[inline(always)]
+    fn sample<S: Simd>(&self, simd: S, step: &SampleStep, texture: &Texture) {
+        let (at, out) = (step.at.map(|operand| self.lanes(operand)), step.out.map(|register| self.register(register)));
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for row in 0..self.rows {
+                    let at = [at[0].row(simd, row), at[1].row(simd, row), at[2].row(simd, row), at[3].row(simd, row)];
+                    let color = if step.filtered { sample::sample(texture, at) } else { sample::fetch(texture, at) };
+                    for channel in 0..4 {
+                        out[channel][row].set(Row::of(color[channel]));
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, out: u32, address: Lanes, memory: &[u32]) {
+        let lane = Bits::from_fn(simd, |lane| lane as u32);
+        for (row, out) in self.register(out).iter().enumerate().take(self.rows) {
+            let address = address.row(simd, row);
+            out.set(Row::of(match memory.get(address[0] as usize * BATCH + row * LANES..) {
+                Some(words) if words.len() >= LANES && address.simd_eq(address[0]).all_true() => {
+                    Bits::from_slice(simd, &words[..LANES])
+                }
+                _ => gather(memory, address * BATCH as u32 + lane + (row * LANES) as u32),
+            }));
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&self, simd: S, [mask, address, value]: [Lanes; 3], memory: &mut [u32]) {
+        for row in 0..self.rows {
+            let (address, value) = (address.row(simd, row), value.row(simd, row));
+            let mut pending = mask_of(mask.row(simd, row));
+            while pending.any_true() {
+                let first = address[pending.to_bitmask().trailing_zeros() as usize];
+                let same = pending & address.simd_eq(first);
+                let words = &mut memory[first as usize * BATCH + row * LANES..][..LANES];
+                same.select(value, Bits::from_slice(simd, words)).store_slice(words);
+                pending &= !same;
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Texture filtering, as in section 3.8 of the OpenGL 3.3 specification. The IR has already chosen the
+//! level of detail, and a cube map's face.
+
+use super::lanes::{Bits, Floats, Ints, gather};
+use fearless_simd::prelude::*;
+use shadelab_frame::{Level, Texels, Texture, Wrap};
+use shadelab_glsl::spirv::SamplerKind;
+
+type Color<S> = [Floats<S>; 4];
+
+/// The texels at `index`. Bytes stay 0 to 255 until [`unit`].
+#[inline(always)]
+fn texels<S: Simd>(level: &Level, index: Bits<S>) -> Color<S> {
+    let mut color = [Floats::splat(index.simd, 0.0); 4];
+    match &level.texels {
+        Texels::Bytes(words) => {
+            let packed = gather(words, index);
+            for (channel, value) in color.iter_mut().enumerate() {
+                *value = ((packed >> (8 * channel as u32)) & 255).bitcast::<Ints<S>>().to_float();
+            }
+        }
+        Texels::Floats(floats) => {
+            for (channel, value) in color.iter_mut().enumerate() {
+                *value = gather(bytemuck::cast_slice(floats), (index << 2) + channel as u32).bitcast();
+            }
+        }
+    }
+    color
+}
+
+#[inline(always)]
+fn unit<S: Simd>(level: &Level, [r, g, b, a]: Color<S>) -> Color<S> {
+    let scale = if matches!(level.texels, Texels::Bytes(_)) { 1.0 / 255.0 } else { 1.0 };
+    [r * scale, g * scale, b * scale, a * scale]
+}
+
+#[inline(always)]
+fn mix<S: Simd>(mut a: Color<S>, b: Color<S>, weight: Floats<S>) -> Color<S> {
+    for channel in 0..4 {
+        a[channel] = (b[channel] - a[channel]).mul_add_precise(weight, a[channel]);
+    }
+    a
+}
+
+/// The two texels along one axis that a coordinate lies between, and the second one's weight.
+#[inline(always)]
+fn taps<S: Simd>(coordinate: Floats<S>, size: u32, wrap: Wrap, linear: bool) -> ([Bits<S>; 2], Floats<S>) {
+    let (simd, last) = (coordinate.simd, size as i32 - 1);
+    let folded = match wrap {
+        Wrap::Repeat => coordinate - coordinate.floor(),
+        Wrap::Mirror => (coordinate - (coordinate * 0.5).round_ties_even() * 2.0).abs(),
+        Wrap::Clamp => coordinate.simd_gt(1.0).select(Floats::splat(simd, 1.0), coordinate),
+    };
+    // This also turns NaN into 0.
+    let position =
+        folded.simd_gt(0.0).select(folded, Floats::splat(simd, 0.0)) * size as f32 - if linear { 0.5 } else { 0.0 };
+    let first: Ints<S> = position.floor().to_int();
+    let (before, after) = if wrap == Wrap::Repeat { (last, 0) } else { (0, last) };
+    let low = first.simd_lt(0).select(Ints::splat(simd, before), first.min(last));
+    let high = first.simd_ge(last).select(Ints::splat(simd, after), first + 1);
+    ([low.bitcast(), high.bitcast()], position - position.floor())
+}
+
+#[inline(always)]
+fn filter<S: Simd>(texture: &Texture, level: &Level, [s, t, p]: [Floats<S>; 3]) -> Color<S> {
+    let ([width, height, depth], linear) = (level.size, texture.sampling.linear);
+    let wrap = if texture.kind == SamplerKind::Cube { [Wrap::Clamp; 2] } else { texture.sampling.wrap };
+    let ((x, across), (y, up)) = (taps(s, width, wrap[0], linear), taps(t, height, wrap[1], linear));
+    let (z, deep) = match texture.kind {
+        SamplerKind::Volume => taps(p, depth, wrap[1], linear),
+        _ => ([p.bitcast(); 2], p),
+    };
+    let mut color = [s; 4];
+    for (layer, z) in z.into_iter().enumerate().take(if linear && texture.kind == SamplerKind::Volume { 2 } else { 1 })
+    {
+        let (low, high) = ((z * height + y[0]) * width, (z * height + y[1]) * width);
+        let mut plane = texels(level, low + x[0]);
+        if linear {
+            let above = mix(texels(level, high + x[0]), texels(level, high + x[1]), across);
+            plane = mix(mix(plane, texels(level, low + x[1]), across), above, up);
+        }
+        color = if layer == 0 { plane } else { mix(color, plane, deep) };
+    }
+    unit(level, color)
+}
+
+/// The colour at `s, t, p`, with `p` a cube's face as an integer, and a level of detail.
+#[inline(always)]
+pub(crate) fn sample<S: Simd>(texture: &Texture, [s, t, p, lod]: [Bits<S>; 4]) -> Color<S> {
+    let (zero, lod) = (Floats::splat(s.simd, 0.0), lod.bitcast::<Floats<S>>());
+    let lod = lod.simd_gt(0.0).select(lod, zero).min((texture.levels.len() - 1) as f32);
+    let (first, last) =
+        if texture.levels.len() == 1 { (0, 0) } else { (lod.reduce_min() as usize, lod.ceil().reduce_max() as usize) };
+    let mut sum = [zero; 4];
+    for index in first..=last {
+        let weight = Floats::splat(s.simd, 1.0) - (lod - index as f32).abs();
+        let reached = weight.simd_gt(0.0);
+        if reached.any_true() {
+            let color = filter(texture, &texture.levels[index], [s.bitcast(), t.bitcast(), p.bitcast()]);
+            for channel in 0..4 {
+                sum[channel] = reached.select(color[channel].mul_add_precise(weight, sum[channel]), sum[channel]);
+            }
+        }
+    }
+    sum
+}
+
+/// `texelFetch`. Outside the texture it gives 0.
+#[inline(always)]
+pub(crate) fn fetch<S: Simd>(texture: &Texture, [x, y, z, lod]: [Bits<S>; 4]) -> Color<S> {
+    let mut color = [Floats::splat(x.simd, 0.0); 4];
+    for (level, index) in texture.levels.iter().zip(0..) {
+        let [width, height, depth] = level.size;
+        let inside = lod.simd_eq(index) & x.simd_lt(width) & y.simd_lt(height) & z.simd_lt(depth);
+        if inside.any_true() {
+            let fetched = unit(level, texels(level, (z * height + y) * width + x));
+            for channel in 0..4 {
+                color[channel] = inside.select(fetched[channel], color[channel]);
+            }
+        }
+    }
+    color
+}

@@ -1,0 +1,39 @@
+//! Runs any GLSL stage on the CPU, over batches of [`BATCH`] lanes.
+//!
+//! ```text
+//! SPIR-V -> lower (inline, scalarise, mask, unroll) -> ir (fold, share, hoist as it is built)
+//!        -> passes (fuse, schedule, allocate) -> exec (one SIMD loop per instruction)
+//! ```
+//!
+//! It interprets, since a compiler to machine code would need a back end for each CPU. Dispatching an
+//! instruction costs about as much as running it on a hundred lanes, so batches are wide, and common runs
+//! of operations are fused into one.
+//!
+//! The IR of a small shader:
+//!
+//! ```
+//! # use shadelab_glsl::{Program, Stage};
+//! # use shadelab_vm::{Request, Routine, Slot};
+//! let program = Program::from_texts(
+//!     "out float x; void main() { x = 1.0; }",
+//!     "uniform float k; in float x; out float y; void main() { y = x * (k + 1.0) + x; }",
+//! )?;
+//! let request = Request::new(Stage::Fragment, vec![Slot { varying: 0, vertex: 0, component: 0 }]);
+//! assert_eq!(
+//!     Routine::compile(&program, &request)?.to_string(),
+//!     "once:\n  u2 = FAdd 1.0 uniform[0][0]\n\
+//!      each batch:\n  r0 = FAdd(FMul(r0, u2), r0)  ; line 1\n\
+//!      outputs: r0\n"
+//! );
+//! # Ok::<(), shadelab_base::Error>(())
+//! ```
+
+mod exec;
+mod ir;
+mod lower;
+mod passes;
+mod routine;
+
+pub use exec::lanes::{self, BATCH, LANES, ROWS, Row};
+pub use exec::{Bindings, Lanes, Listener, Machine};
+pub use routine::{Event, Operand, Request, Routine, Slot};

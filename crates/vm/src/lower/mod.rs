@@ -1,0 +1,233 @@
+//! Lowers SPIR-V to the IR by running it symbolically: calls are inlined, vectors and structs fall apart
+//! into scalars, variables become the values last stored in them, and branches become guards.
+
+mod arithmetic;
+mod flow;
+mod library;
+mod textures;
+mod variables;
+
+use crate::ir::{Builder, Graph, Guard, Kind, Value};
+use crate::{Event, Request, Slot};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadelab_base::{Error, ErrorKind, Result, limits};
+use shadelab_glsl::spirv::{Id, Instruction, Module, Op, Scalar, Type, word, words};
+use shadelab_glsl::{Program, Shader};
+use variables::{Pointer, Variables};
+
+pub(crate) struct Lowered {
+    /// Its outputs are those requested, and then the mask of discarded lanes.
+    pub graph: Graph,
+    pub discards: bool,
+    pub events: Vec<Event>,
+    pub memory: usize,
+}
+
+/// What an id stands for.
+#[derive(Clone, Default)]
+enum Meaning {
+    #[default]
+    Unset,
+    Scalars(Id, Vec<Value>),
+    Pointer(Pointer),
+}
+
+struct Lowering<'a> {
+    program: &'a Program,
+    shader: &'a Shader,
+    module: &'a Module,
+    request: &'a Request,
+    ir: Builder,
+    /// The lanes that run the instruction at hand.
+    guard: Guard,
+    meanings: Vec<Meaning>,
+    variables: Variables,
+    flow: flow::Knowledge<'a>,
+    events: Vec<Event>,
+    /// How many instructions have been lowered.
+    steps: usize,
+}
+
+pub(crate) fn lower(program: &Program, shader: &Shader, request: &Request) -> Result<Lowered> {
+    // Only lowering shows which arrays need memory, so it starts again when it finds more.
+    let mut in_memory = FxHashSet::default();
+    loop {
+        let mut lowering = Lowering {
+            program,
+            shader,
+            module: &shader.module,
+            request,
+            ir: Builder::new(request.optimize),
+            guard: Guard::ALL,
+            meanings: vec![Meaning::Unset; shader.module.bound],
+            variables: Variables::new(in_memory),
+            flow: flow::Knowledge::default(),
+            events: Vec::new(),
+            steps: 0,
+        };
+        let discarded = lowering.shader().map_err(|error| error.at(shader.map.place(lowering.ir.line)))?;
+        if !lowering.variables.found_more_for_memory {
+            let (graph, memory) = (lowering.ir.graph, lowering.variables.memory);
+            return Ok(Lowered { graph, discards: discarded != Value::ZERO, events: lowering.events, memory });
+        }
+        in_memory = lowering.variables.in_memory;
+    }
+}
+
+fn unsupported(what: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Unsupported, format!("the cpu back end does not support {what}"))
+}
+
+impl<'a> Lowering<'a> {
+    /// Lowers the whole shader. Returns the mask of discarded lanes.
+    fn shader(&mut self) -> Result<Value> {
+        for (&id, (kind, scalars)) in self.module.constants.iter().collect::<std::collections::BTreeMap<_, _>>() {
+            let values = self
+                .scalar_kinds(*kind)
+                .into_iter()
+                .zip(scalars)
+                .map(|(scalar, &bits)| self.constant(scalar, bits))
+                .collect();
+            self.meanings[id as usize] = Meaning::Scalars(*kind, values);
+        }
+        self.declare_variables()?;
+        self.call(self.module.entry, &[])?;
+        self.ir.graph.outputs = self.outputs();
+        self.guard = Guard::ALL;
+        let discarded = self.read_cell(Variables::DISCARDED);
+        self.ir.graph.outputs.push(discarded);
+        Ok(discarded)
+    }
+
+    fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        self.ir.bits(if scalar == Scalar::Bool { (bits as u32).wrapping_neg() } else { bits as u32 })
+    }
+
+    /// What each scalar of a type is.
+    fn scalar_kinds(&self, kind: Id) -> Vec<Scalar> {
+        let scalars = |leaf: &shadelab_glsl::spirv::Leaf| match leaf.kind {
+            Type::Numeric(numeric) => std::iter::repeat_n(numeric.scalar, numeric.size()),
+            _ => std::iter::repeat_n(Scalar::Uint, 1),
+        };
+        self.module.leaves(kind).iter().flat_map(scalars).collect()
+    }
+
+    fn outputs(&mut self) -> Vec<Value> {
+        let request = self.request;
+        let output = |slot: &Slot| {
+            let varying = &self.shader.outputs[slot.varying];
+            self.read_scalar(varying.variable, varying.offset + slot.component)
+        };
+        request.outputs.iter().map(output).collect()
+    }
+
+    fn scalars(&self, id: Id) -> &[Value] {
+        if let Meaning::Scalars(_, values) = &self.meanings[id as usize] { values } else { &[] }
+    }
+
+    fn kind_of(&self, id: Id) -> Id {
+        match &self.meanings[id as usize] {
+            Meaning::Scalars(kind, _) => *kind,
+            Meaning::Pointer(pointer) => pointer.kind,
+            Meaning::Unset => unreachable!("SPIR-V defines an id before its use"),
+        }
+    }
+
+    fn pointer(&self, id: Id) -> Pointer {
+        let Meaning::Pointer(pointer) = &self.meanings[id as usize] else { unreachable!("SPIR-V is typed") };
+        pointer.clone()
+    }
+
+    /// Tells the listener of `event` in the lanes of `mask`, which are among the guard's.
+    fn report(&mut self, event: Event, mask: Value, values: &[Value]) {
+        self.ir.effect(Kind::Report(self.guard, self.events.len()), &[&[mask], values].concat());
+        self.events.push(event);
+    }
+
+    /// Lowers an instruction that does not end a block.
+    fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
+        let (first, second) = (word(instruction, 0), word(instruction, 1));
+        let kind = instruction.result_type.unwrap_or(0);
+        self.spend(1 + instruction.result_type.map_or(0, |kind| self.module.size(kind) / 4))?;
+        let values = match instruction.class.opcode {
+            Op::Line => {
+                self.ir.line = second;
+                return Ok(());
+            }
+            Op::NoLine | Op::SelectionMerge | Op::LoopMerge | Op::Variable => return Ok(()),
+            Op::AccessChain | Op::InBoundsAccessChain => {
+                let pointer = words(instruction, 1)
+                    .fold(self.pointer(first), |pointer, index| self.step_into(pointer, self.scalars(index)[0]));
+                self.meanings[instruction.result_id.unwrap_or(0) as usize] = Meaning::Pointer(pointer);
+                return Ok(());
+            }
+            Op::Store => return self.store(&self.pointer(first), &self.scalars(second).to_vec()),
+            Op::EmitVertex => {
+                let outputs = self.outputs();
+                self.report(Event::Vertex, self.ir.mask(self.guard), &outputs);
+                return Ok(());
+            }
+            Op::EndPrimitive => {
+                self.report(Event::EndPrimitive, self.ir.mask(self.guard), &[]);
+                return Ok(());
+            }
+            Op::Load => self.load(&self.pointer(first))?,
+            Op::Phi => self.take_result(instruction.result_id.unwrap_or(0), kind),
+            Op::FunctionCall => self.call(first, &Vec::from_iter(words(instruction, 1)))?,
+            Op::Undef => self.zeros(kind),
+            Op::CopyObject | Op::Image => self.scalars(first).to_vec(),
+            Op::CompositeConstruct => words(instruction, 0).flat_map(|part| self.scalars(part).to_vec()).collect(),
+            Op::CompositeExtract => self.scalars(first)[self.offset_of(self.kind_of(first), words(instruction, 1))..]
+                [..self.module.size(kind)]
+                .to_vec(),
+            Op::CompositeInsert => {
+                let (mut whole, part) = (self.scalars(second).to_vec(), self.scalars(first));
+                whole[self.offset_of(kind, words(instruction, 2))..][..part.len()].copy_from_slice(part);
+                whole
+            }
+            Op::VectorShuffle => {
+                let both = [self.scalars(first), self.scalars(second)].concat();
+                words(instruction, 2).map(|index| both.get(index as usize).copied().unwrap_or(Value::ZERO)).collect()
+            }
+            Op::VectorExtractDynamic => {
+                let choices = self.scalars(first).to_vec();
+                let index = self.index_within(self.scalars(second)[0], choices.len());
+                vec![self.pick(index, &choices)]
+            }
+            Op::ExtInst => self.library_call(instruction)?,
+            opcode if textures::is_texture(opcode) => self.texture(instruction)?,
+            _ => self.arithmetic(instruction)?,
+        };
+        self.meanings[instruction.result_id.unwrap_or(0) as usize] = Meaning::Scalars(kind, values);
+        Ok(())
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps += steps;
+        limits::SHADER_STEPS.check(self.steps)
+    }
+
+    fn zeros(&mut self, kind: Id) -> Vec<Value> {
+        self.scalar_kinds(kind).into_iter().map(|scalar| self.constant(scalar, 0)).collect()
+    }
+
+    /// Part `index` of a composite type: its type, and its first scalar.
+    fn part(&self, kind: Id, index: usize) -> (Id, usize) {
+        match self.module.kind(kind) {
+            Type::Struct(members) => {
+                (members[index], members[..index].iter().map(|&member| self.module.size(member)).sum())
+            }
+            _ => (self.module.element(kind), index * self.module.size(self.module.element(kind))),
+        }
+    }
+
+    fn offset_of(&self, kind: Id, path: impl Iterator<Item = u32>) -> usize {
+        let step = |(kind, offset), index: u32| {
+            let (part, start) = self.part(kind, index as usize);
+            (part, offset + start)
+        };
+        path.fold((kind, 0), step).1
+    }
+}
+
+type ById<T> = FxHashMap<Id, T>;

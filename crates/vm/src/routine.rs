@@ -1,0 +1,225 @@
+//! A compiled stage: what to compute once per draw, and the steps to run on each batch.
+
+use crate::exec::kernels;
+use crate::ir::Op;
+use crate::{lower, passes};
+use shadelab_base::Result;
+use shadelab_frame::Texture;
+use shadelab_glsl::{Program, SourceMap, Stage};
+use std::fmt;
+
+/// One number among a stage's inputs or outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    /// An index into the shader's `inputs` or `outputs`.
+    pub varying: usize,
+    /// Which of the primitive's vertices, for a geometry shader's input.
+    pub vertex: usize,
+    pub component: usize,
+}
+
+/// What to compile.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub stage: Stage,
+    /// The outputs that anything reads. Work for the rest is dropped.
+    pub outputs: Vec<Slot>,
+    /// The samplers whose textures have mipmaps. Only those need derivatives.
+    pub mipmapped: Vec<usize>,
+    /// Off, the routine gives the same bits more slowly.
+    pub optimize: bool,
+}
+
+impl Request {
+    pub fn new(stage: Stage, outputs: Vec<Slot>) -> Self {
+        Self { stage, outputs, mipmapped: Vec::new(), optimize: true }
+    }
+}
+
+/// What a routine can tell its listener while it runs.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// `EmitVertex()`, with the requested outputs as values.
+    Vertex,
+    /// `EndPrimitive()`
+    EndPrimitive,
+}
+
+/// Where a step finds a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Register(u32),
+    /// A word of the draw's table, the same for all lanes.
+    Uniform(u32),
+}
+
+/// How one word of a draw's table is made.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Word {
+    Constant(u32),
+    Uniform {
+        block: usize,
+        word: usize,
+    },
+    TextureSize {
+        sampler: usize,
+        axis: usize,
+    },
+    /// From earlier words.
+    Op(Op, [u32; 3]),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    Kernel(kernels::Call),
+    /// Jumps to `to` unless some lane of `mask` is on.
+    Skip {
+        mask: Operand,
+        to: usize,
+    },
+    /// Starts the loop with that number.
+    Enter(usize),
+    /// Jumps back to `to` if some lane of `mask` is on.
+    Repeat {
+        mask: Operand,
+        to: usize,
+        number: usize,
+    },
+    Lookup {
+        out: u32,
+        index: Operand,
+        table: std::ops::Range<usize>,
+    },
+    Sample(Box<SampleStep>),
+    Clear(std::ops::Range<usize>),
+    Load {
+        out: u32,
+        address: Operand,
+    },
+    Store {
+        mask: Operand,
+        address: Operand,
+        value: Operand,
+    },
+    Report {
+        event: usize,
+        mask: Operand,
+        values: Vec<Operand>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SampleStep {
+    pub out: [u32; 4],
+    pub sampler: usize,
+    pub filtered: bool,
+    pub at: [Operand; 4],
+}
+
+#[derive(Debug, Default)]
+pub struct Routine {
+    /// The inputs that it reads. Input `i` goes in register `i`.
+    pub inputs: Vec<Slot>,
+    /// Where the requested outputs are after a run.
+    pub outputs: Vec<Operand>,
+    /// The mask of the lanes that were discarded, if any can be.
+    pub discarded: Option<Operand>,
+    /// Whether it takes derivatives, for which each four lanes must be a 2x2 quad, row by row.
+    pub needs_quads: bool,
+    pub events: Vec<Event>,
+    pub(crate) words: Vec<Word>,
+    pub(crate) steps: Vec<Step>,
+    /// Each step's line in the shader's joined text.
+    pub(crate) lines: Vec<u32>,
+    pub(crate) map: SourceMap,
+    pub(crate) registers: usize,
+    pub(crate) loops: usize,
+    /// Words of memory for each lane.
+    pub(crate) memory: usize,
+}
+
+impl Routine {
+    pub fn compile(program: &Program, request: &Request) -> Result<Self> {
+        shadelab_glsl::with_deep_stack(|| {
+            let shader = program.shader(request.stage).expect("the program has the stage");
+            let lowered = lower::lower(program, shader, request)?;
+            let mut routine = passes::run(lowered.graph, request.optimize);
+            routine.discarded = routine.outputs.pop().filter(|_| lowered.discards);
+            Ok(Self { events: lowered.events, memory: lowered.memory, map: shader.map.clone(), ..routine })
+        })
+    }
+
+    /// Computes all that is the same for every lane of a draw.
+    pub fn table(&self, uniforms: &[impl AsRef<[u32]>], textures: &[&Texture]) -> Vec<u32> {
+        let mut table: Vec<u32> = Vec::with_capacity(self.words.len());
+        for word in &self.words {
+            table.push(match *word {
+                Word::Constant(bits) => bits,
+                Word::Uniform { block, word } => uniforms[block].as_ref()[word],
+                Word::TextureSize { sampler, axis } => textures[sampler].levels[0].size[axis],
+                Word::Op(op, args) => op.evaluate(args.map(|arg| table[arg as usize])),
+            });
+        }
+        table
+    }
+
+    fn show(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Register(register) => format!("r{register}"),
+            Operand::Uniform(index) => match self.words[index as usize] {
+                Word::Constant(bits) if (1e-9..1e9).contains(&f32::from_bits(bits).abs()) => {
+                    format!("{:?}", f32::from_bits(bits))
+                }
+                Word::Constant(bits) => format!("{}", bits as i32),
+                Word::Uniform { block, word } => format!("uniform[{block}][{word}]"),
+                Word::TextureSize { sampler, axis } => format!("size[{sampler}][{axis}]"),
+                Word::Op(..) => format!("u{index}"),
+            },
+        }
+    }
+}
+
+impl fmt::Display for Routine {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let list =
+            |operands: &[Operand]| operands.iter().map(|&operand| self.show(operand)).collect::<Vec<_>>().join(" ");
+        writeln!(out, "once:")?;
+        for (index, word) in self.words.iter().enumerate() {
+            if let Word::Op(op, args) = word {
+                writeln!(out, "  u{index} = {op:?} {}", list(&args.map(Operand::Uniform)[..op.arity()]))?;
+            }
+        }
+        writeln!(out, "each batch:")?;
+        let target =
+            |step: &Step| if let Step::Skip { to, .. } | Step::Repeat { to, .. } = step { Some(*to) } else { None };
+        let targets: rustc_hash::FxHashSet<usize> = self.steps.iter().filter_map(target).collect();
+        for (index, (step, &line)) in self.steps.iter().zip(&self.lines).enumerate() {
+            let text = match step {
+                Step::Kernel(call) => call.describe(&|operand| self.show(operand)),
+                Step::Skip { mask, to } => format!("unless any {}, skip to @{to}", self.show(*mask)),
+                Step::Enter(number) => format!("loop {number}"),
+                Step::Repeat { mask, to, .. } => format!("if any {}, repeat from @{to}", self.show(*mask)),
+                Step::Lookup { out, index, table } => format!("r{out} = u[{table:?}][{}]", self.show(*index)),
+                Step::Sample(step) => {
+                    format!("{} = texture[{}] {}", list(&step.out.map(Operand::Register)), step.sampler, list(&step.at))
+                }
+                Step::Clear(words) => format!("memory[{words:?}] = 0"),
+                Step::Load { out, address } => format!("r{out} = memory[{}]", self.show(*address)),
+                Step::Store { mask, address, value } => {
+                    format!("where {}, memory[{}] = {}", self.show(*mask), self.show(*address), self.show(*value))
+                }
+                Step::Report { event, mask, values } => {
+                    format!("where {}, report {:?} {}", self.show(*mask), self.events[*event], list(values))
+                }
+            };
+            if targets.contains(&index) {
+                writeln!(out, "@{index}:")?;
+            }
+            match self.map.origin(line) {
+                Some((_, line)) => writeln!(out, "  {text}  ; line {line}")?,
+                None => writeln!(out, "  {text}")?,
+            }
+        }
+        writeln!(out, "outputs: {}", list(&self.outputs))
+    }
+}
