@@ -1,0 +1,54 @@
+//! The `gl` back end: the same frames on an OpenGL driver, using nothing that macOS's 4.1 core profile lacks.
+//!
+//! The driver is loaded at run time, so the program starts without one. Every `unsafe` block here calls
+//! OpenGL, which is sound while the context is current on this thread and each name passed is one of its
+//! own; [`Renderer::new`] asks for the first, and names never leave the renderer that made them.
+
+#![allow(unsafe_code, reason = "the boundary to OpenGL")]
+
+mod context;
+mod programs;
+mod renderer;
+mod resources;
+mod surfaces;
+
+pub use renderer::{Renderer, describe, is_software};
+
+use shadelab_base::{Error, ErrorKind, Result};
+use shadelab_frame::{Backend, Frame, Image};
+
+fn device_error(message: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Device, message)
+}
+
+/// A renderer with a context of its own and no window.
+pub struct Gl {
+    renderer: Renderer,
+    context: context::Context,
+}
+
+impl Gl {
+    pub fn new() -> Result<Self> {
+        let missing =
+            |cause| device_error(format!("no OpenGL 3.3 driver was found ({cause}); the cpu back end needs none"));
+        let (context, gl) = context::Context::new().map_err(missing)?;
+        // SAFETY: the context is current, and each method below makes it so again.
+        Ok(Self { renderer: unsafe { Renderer::new(gl.into()) }, context })
+    }
+}
+
+impl Backend for Gl {
+    fn draw(&mut self, frame: &Frame) -> Result<()> {
+        self.context.make_current().map_err(device_error)?;
+        self.renderer.draw(frame).map(|()| self.renderer.finish())
+    }
+
+    fn read(&mut self) -> Image {
+        self.context.make_current().expect("the context was current before");
+        self.renderer.read()
+    }
+
+    fn device(&self) -> String {
+        format!("gl, {}", self.renderer.device)
+    }
+}
