@@ -1,0 +1,91 @@
+//! Finds a program's files and compiles them.
+
+use super::{Reader, Structure};
+use crate::compose::Plan;
+use crate::embedded::{self, LIBRARY};
+use crate::{Format, Shader};
+use shadelab_base::{Result, files, limits};
+use shadelab_glsl::{Includes, Options, Program, SourceFile, Stage};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+const STRUCTURE_FILE: &str = "shadelab/scene.glsl";
+
+/// The names that glman's `Gstap` gives the old built-ins.
+fn gstap_macros() -> Vec<(String, String)> {
+    let attributes = ["Vertex", "Normal", "Color"].map(|name| (format!("a{name}"), format!("gl_{name}")));
+    let coordinates = (0..8).map(|unit| (format!("aTexCoord{unit}"), format!("gl_MultiTexCoord{unit}")));
+    let matrices =
+        ["ModelViewMatrix", "ProjectionMatrix", "ModelViewProjectionMatrix", "NormalMatrix", "ModelViewMatrixInverse"];
+    attributes
+        .into_iter()
+        .chain(coordinates)
+        .chain(matrices.map(|name| (format!("u{name}"), format!("gl_{name}"))))
+        .collect()
+}
+
+pub(crate) struct Compiled {
+    pub program: Arc<Program>,
+    pub plan: Plan,
+    pub uses_structure: bool,
+}
+
+struct Sources<'a, 'b> {
+    reader: Mutex<&'a mut Reader<'b>>,
+    structure: &'a Structure,
+}
+
+impl Sources<'_, '_> {
+    /// The file `name`: one of ours, or else one beside `from`, or beside the scene.
+    fn open(&self, name: &str, from: Option<&SourceFile>, extensions: &[&str]) -> Result<SourceFile> {
+        let name = name.replace('\\', "/");
+        let in_library = from.is_some_and(|from| from.name.starts_with(LIBRARY) && !name.contains('/'));
+        if let Some(own) = name.strip_prefix(LIBRARY).or(in_library.then_some(&name)) {
+            let name = format!("{LIBRARY}{own}");
+            let text =
+                if name == STRUCTURE_FILE { self.structure.glsl().into() } else { embedded::library_file(own)?.into() };
+            return Ok(SourceFile { name, text });
+        }
+        let mut reader = self.reader.lock().expect("no reader panics");
+        let beside = from.and_then(|from| Path::new(&from.name).parent()).map(|folder| files::locate(folder, &name));
+        let guesses = extensions.iter().map(|extension| reader.locate(&format!("{name}.{extension}")));
+        let found = beside.into_iter().chain([reader.locate(&name)]).chain(guesses).find(|path| path.is_file());
+        let path = found.filter(|_| reader.origin.format != Format::Lesson).unwrap_or_else(|| reader.locate(&name));
+        let text = files::text(&reader.read(&path, limits::SHADER_BYTES)?).into();
+        // A folder of the user's that is named like our library must not pass for it.
+        let shown = path.display().to_string();
+        Ok(SourceFile { name: if shown.starts_with(LIBRARY) { format!("./{shown}") } else { shown }, text })
+    }
+}
+
+impl Includes for Sources<'_, '_> {
+    fn include(&self, from: &SourceFile, name: &str) -> Result<SourceFile> {
+        self.open(name, Some(from), &[])
+    }
+}
+
+impl Compiled {
+    pub(super) fn new(
+        reader: &mut Reader,
+        shader: Option<&Shader>,
+        structure: &Structure,
+        gstap: bool,
+    ) -> Result<Self> {
+        let default = if reader.origin.format == Format::Glib { "plain" } else { "lit" };
+        let sources = Sources { reader: Mutex::new(reader), structure };
+        let open = |stage: Stage| {
+            let extension = ["vert", "tcs", "tes", "geom", "frag"][stage as usize];
+            let needed =
+                matches!(stage, Stage::Vertex | Stage::Fragment).then(|| format!("{LIBRARY}{default}.{extension}"));
+            let name = shader.and_then(|shader| shader.file(stage).clone()).or(needed)?;
+            Some(sources.open(&name, None, &[extension]).map(|file| (stage, file)))
+        };
+        let stages = Stage::ALL.into_iter().filter_map(open).collect::<Result<Vec<_>>>()?;
+        let macros = if gstap { gstap_macros() } else { Vec::new() };
+        let defines = Vec::from_iter(macros.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        let program = Program::compile(&stages, Options { defines: &defines, includes: &sources })?;
+        let uses_structure =
+            program.shaders.iter().flat_map(|shader| shader.map.files()).any(|file| file.name == STRUCTURE_FILE);
+        Ok(Self { plan: Plan::new(&program, shader)?, program: Arc::new(program), uses_structure })
+    }
+}

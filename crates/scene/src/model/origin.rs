@@ -1,0 +1,55 @@
+//! Where a scene came from, so that a fault found late can still name its line.
+
+use rustc_hash::FxHashMap;
+use shadelab_base::Place;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Toml,
+    Glib,
+    /// A model file, with a camera and lights of our choosing.
+    Model,
+    /// A TOML file inside the program.
+    Lesson,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    pub format: Format,
+    pub path: PathBuf,
+    /// The file's text; empty for a model.
+    pub text: Arc<str>,
+    /// Where in the text each setting starts, by its path with lights and objects as numbered in the file.
+    pub(crate) offsets: Arc<FxHashMap<String, usize>>,
+    /// The paths that have been set since, and so have no line.
+    pub(crate) overridden: Vec<String>,
+}
+
+impl Origin {
+    /// The folder that the scene's files are relative to.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// The file's name without its extension.
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
+    }
+
+    pub(crate) fn at(&self, offset: usize) -> Place {
+        Place::offset(self.path.display(), &self.text, offset)
+    }
+
+    /// The line of a setting, or else of the nearest table that holds it.
+    pub(crate) fn place(&self, path: &str) -> Place {
+        let outwards = || std::iter::successors(Some(path), |path| path.rsplit_once('.').map(|(outer, _)| outer));
+        let in_file = outwards().all(|path| !self.overridden.iter().any(|set| set == path));
+        outwards()
+            .find_map(|path| self.offsets.get(path))
+            .filter(|_| in_file)
+            .map_or_else(|| Place::file(self.path.display()), |&offset| self.at(offset))
+    }
+}

@@ -1,0 +1,57 @@
+//! The options of every command that takes a scene.
+
+use super::output;
+use shadelab::{Backend, Result, Scene};
+use std::path::Path;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scene options")]
+pub struct Options {
+    /// The picture's size, in place of the scene's
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Samples per pixel
+    #[arg(long, value_parser = ["1", "4"])]
+    samples: Option<String>,
+    /// The time to show
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    time: Option<f64>,
+    /// Change a setting, as in spot.on=false; the value is TOML, or else a bare string
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
+    /// What draws the picture
+    #[arg(long, value_enum, default_value_t)]
+    pub backend: Backend,
+}
+
+fn size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([width.trim().parse().ok()?, height.trim().parse().ok()?]));
+    sides.ok_or("expected a width and a height, as in 800x600")
+}
+
+impl Options {
+    /// The options as changes of settings.
+    pub fn changes(&self) -> Vec<String> {
+        let own = [
+            self.size.map(|size| format!("size={size:?}")),
+            self.samples.as_ref().map(|samples| format!("samples={samples}")),
+            self.time.map(|time| format!("time={time:?}")),
+        ];
+        self.set.iter().cloned().chain(own.into_iter().flatten()).collect()
+    }
+
+    pub fn open_quietly(&self, input: &Path) -> Result<Scene> {
+        let mut scene = Scene::open(input)?;
+        scene.apply(&self.changes())?;
+        Ok(scene)
+    }
+
+    /// Opens and loads a scene, and shows its warnings.
+    pub fn open(&self, input: &Path) -> Result<Scene> {
+        let mut scene = self.open_quietly(input)?;
+        scene.warnings()?.iter().for_each(output::warning);
+        Ok(scene)
+    }
+}

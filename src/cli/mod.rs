@@ -1,0 +1,57 @@
+//! The command line: a module for each command.
+
+mod bench;
+mod input;
+mod list;
+mod new;
+pub mod output;
+mod render;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use shadelab::Result;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  shadelab render lights                       write lights.png
+  shadelab render lights --set spot.on=false   change any setting
+  shadelab new disco my-disco                  copy a lesson out, to edit it";
+
+/// A lighting and shader lab
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Render),
+    New(new::New),
+    /// List the lessons, shapes and materials, and what each back end would run on
+    List,
+    Bench(bench::Bench),
+    /// Print a script that makes a shell complete shadelab's commands
+    #[command(
+        after_help = "Example:\n  shadelab completions bash > ~/.local/share/bash-completion/completions/shadelab"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn run() -> Result<ExitCode> {
+    match Arguments::parse().command {
+        Command::Render(render) => render.run()?,
+        Command::New(new) => new.run()?,
+        Command::List => list::run()?,
+        Command::Bench(bench) => bench.run()?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "shadelab", &mut script);
+            output::bytes(&script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

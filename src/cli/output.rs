@@ -1,0 +1,44 @@
+//! Results go to standard output; messages go to standard error, in colour only on a terminal.
+
+use anstream::eprintln;
+use clap::builder::styling::{AnsiColor, Style};
+use shadelab::{Error, Result};
+use shadelab_base::files;
+use std::io::Write;
+
+fn message(label: &str, color: AnsiColor, error: &Error) {
+    let style = Style::new().bold().fg_color(Some(color.into()));
+    eprintln!("{style}{label}:{style:#} {error}");
+}
+
+pub fn error(error: &Error) {
+    message("error", AnsiColor::Red, error);
+}
+
+pub fn warning(warning: &Error) {
+    message("warning", AnsiColor::Yellow, warning);
+}
+
+/// Says which file a command has made.
+pub fn wrote(what: impl std::fmt::Display) {
+    eprintln!("wrote {}", shadelab_base::printable(&what.to_string()));
+}
+
+/// Writes a result. A reader that has seen enough, such as `head`, is no failure.
+pub fn bytes(bytes: &[u8]) -> Result<()> {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(files::failed("write", "standard output".as_ref(), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn line(text: impl std::fmt::Display) -> Result<()> {
+    bytes(format!("{text}\n").as_bytes())
+}
+
+pub fn json(value: &impl serde::Serialize) -> Result<()> {
+    line(serde_json::to_string(value).expect("our results are plain data"))
+}

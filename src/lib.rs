@@ -1,0 +1,12 @@
+//! A lighting and shader lab as a library.
+
+#![warn(missing_docs)]
+
+mod renderer;
+mod scene;
+
+pub use renderer::{Backend, Renderer};
+pub use scene::Scene;
+pub use shadelab_base::{Error, ErrorKind, Place, Result};
+pub use shadelab_frame::{Comparison, Image, Tolerance};
+pub use shadelab_scene::{LESSONS, Value};

@@ -1,0 +1,102 @@
+//! A scene with the files that it has loaded.
+
+use crate::{Backend, Error, Image, Renderer, Result, Value};
+use shadelab_frame::Frame;
+use shadelab_scene::{Assets, Audit, compose, parse_value};
+use std::path::Path;
+
+/// Something to render: a lesson, a TOML or GLIB scene, or a model.
+///
+/// It loads its meshes, textures and shaders when they are first needed, and keeps them.
+pub struct Scene {
+    pub(crate) scene: shadelab_scene::Scene,
+    pub(crate) assets: Assets,
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_tuple("Scene").field(&self.scene.origin.path).finish()
+    }
+}
+
+impl Scene {
+    fn new(scene: shadelab_scene::Scene) -> Self {
+        Self { scene, assets: Assets::default() }
+    }
+
+    /// Opens a lesson by its name, or a `.toml`, `.glib` or model file.
+    pub fn open(input: impl AsRef<Path>) -> Result<Self> {
+        shadelab_scene::Scene::open(input).map(Self::new)
+    }
+
+    /// Builds a scene from TOML text. The files that it names are relative to `folder`.
+    ///
+    /// ```
+    /// let mut scene = shadelab::Scene::from_toml(
+    ///     r#"
+    ///     shading = "unlit"
+    ///     object = [{ shape = "sphere", material = { diffuse = [1, 0, 0] } }]
+    ///     "#,
+    ///     ".",
+    /// )?;
+    /// assert_eq!(scene.render()?.pixel(400, 300), [255, 0, 0]);
+    /// # Ok::<(), shadelab::Error>(())
+    /// ```
+    pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
+        shadelab_scene::Scene::parse(text, folder.as_ref().join("scene.toml")).map(Self::new)
+    }
+
+    /// The file's name without its extension, or the lesson's name.
+    pub fn name(&self) -> String {
+        self.scene.origin.stem()
+    }
+
+    /// The value at a path such as `spot.cutoff`; none if the scene leaves it out.
+    pub fn get(&self, path: &str) -> Result<Option<Value>> {
+        self.scene.get(path)
+    }
+
+    /// Changes the setting at a path, as `--set` does. After an error the scene is as it was.
+    ///
+    /// ```
+    /// let mut scene = shadelab::Scene::open("lights")?;
+    /// scene.set("shading", "gouraud")?;
+    /// scene.set("spot.on", false)?;
+    /// scene.set("camera.position", vec![0, 3, 6])?;
+    /// assert!(scene.set("spot.cutof", 20).unwrap_err().message().contains("did you mean `cutoff`?"));
+    /// # Ok::<(), shadelab::Error>(())
+    /// ```
+    pub fn set(&mut self, path: &str, value: impl Into<Value>) -> Result<()> {
+        self.scene.set_declared(&[(path.to_owned(), value.into())], &mut self.assets)
+    }
+
+    /// Makes several changes, each written `PATH=VALUE` as after `--set`. Only their result has to make sense.
+    pub fn apply(&mut self, changes: &[impl AsRef<str>]) -> Result<()> {
+        let parse = |change: &str| match change.split_once('=') {
+            Some((path, value)) => Ok((path.trim().to_owned(), parse_value(value))),
+            None => Err(Error::input(format!("`{change}` has to be PATH=VALUE"))),
+        };
+        let changes = changes.iter().map(|change| parse(change.as_ref())).collect::<Result<Vec<_>>>()?;
+        self.scene.set_declared(&changes, &mut self.assets)
+    }
+
+    /// The time that it is shown at, in seconds: its `time` setting.
+    pub fn time(&self) -> f64 {
+        self.scene.settings.time
+    }
+
+    /// Loads all that the scene needs, and returns what is odd about it, short of an error.
+    pub fn warnings(&mut self) -> Result<Vec<Error>> {
+        let audit = Audit::of(&self.scene, &mut self.assets)?;
+        Ok([self.scene.warnings.clone(), self.assets.warnings(), audit.undeclared, audit.unset].concat())
+    }
+
+    /// Renders one picture. For many, keep a [`Renderer`].
+    pub fn render(&mut self) -> Result<Image> {
+        Renderer::new(Backend::Auto)?.render(self)
+    }
+
+    pub(crate) fn frame(&mut self, time: f64) -> Result<Frame> {
+        compose(&self.scene, &mut self.assets, time)
+    }
+}

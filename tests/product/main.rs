@@ -1,0 +1,3 @@
+//! Tests of the whole product, through the library and the command. One binary keeps linking short.
+
+mod common;
