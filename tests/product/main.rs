@@ -1,3 +1,7 @@
 //! Tests of the whole product, through the library and the command. One binary keeps linking short.
 
+mod agreement;
+mod commands;
 mod common;
+mod lighting;
+mod settings;
