@@ -33,7 +33,8 @@ mod platform {
         pub fn new() -> Fallible<(Self, glow::Context)> {
             let mut devices = Vec::from_iter(Device::query_devices().map_err(|_| "EGL is not installed")?);
             devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
-            devices.iter().fold(Err("EGL has no devices".into()), |so_far, device| so_far.or_else(|_| Self::on(device)))
+            let first = Self::on(devices.first().ok_or("EGL has no devices")?);
+            first.or_else(|error| devices[1..].iter().find_map(|device| Self::on(device).ok()).ok_or(error))
         }
 
         fn on(device: &Device) -> Fallible<(Self, glow::Context)> {

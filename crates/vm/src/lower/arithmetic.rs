@@ -49,7 +49,7 @@ impl Lowering<'_> {
         if words(instruction, start).map(|id| self.kind_of(id)).chain(instruction.result_type).any(is_double) {
             return Err(unsupported("doubles"));
         }
-        Ok(words(instruction, start).map(|id| self.scalars(id).to_vec()).collect())
+        Ok(words(instruction, start).map(|id| self.copy_of(id)).collect())
     }
 
     /// Applies `scalar` component by component. An operand with one component serves for all.

@@ -151,7 +151,7 @@ impl<'a> Lowering<'a> {
             }
             Op::Return => call.returned.push(self.guard),
             Op::ReturnValue => {
-                self.give_result(call.body.function.def_id().unwrap_or(0), &self.scalars(first).to_vec());
+                self.give_result(call.body.function.def_id().unwrap_or(0), &self.copy_of(first));
                 call.returned.push(self.guard);
             }
             Op::Kill | Op::TerminateInvocation => self.write_cell(Variables::DISCARDED, Value::TRUE),
@@ -170,7 +170,7 @@ impl<'a> Lowering<'a> {
             .filter(|instruction| instruction.class.opcode == Op::Phi)
         {
             for source in Vec::from_iter(words(phi, 0)).chunks(2).filter(|source| source[1] == from) {
-                self.give_result(phi.result_id.unwrap_or(0), &self.scalars(source[0]).to_vec());
+                self.give_result(phi.result_id.unwrap_or(0), &self.copy_of(source[0]));
             }
         }
         call.arrivals.entry(to).or_default().push(guard);

@@ -125,6 +125,10 @@ impl<'a> Lowering<'a> {
         if let Meaning::Scalars(_, values) = &self.meanings[id as usize] { values } else { &[] }
     }
 
+    fn copy_of(&self, id: Id) -> Vec<Value> {
+        self.scalars(id).to_vec()
+    }
+
     fn kind_of(&self, id: Id) -> Id {
         match &self.meanings[id as usize] {
             Meaning::Scalars(kind, _) => *kind,
@@ -161,7 +165,7 @@ impl<'a> Lowering<'a> {
                 self.meanings[instruction.result_id.unwrap_or(0) as usize] = Meaning::Pointer(pointer);
                 return Ok(());
             }
-            Op::Store => return self.store(&self.pointer(first), &self.scalars(second).to_vec()),
+            Op::Store => return self.store(&self.pointer(first), &self.copy_of(second)),
             Op::EmitVertex => {
                 let outputs = self.outputs();
                 self.report(Event::Vertex, self.ir.mask(self.guard), &outputs);
@@ -175,13 +179,13 @@ impl<'a> Lowering<'a> {
             Op::Phi => self.take_result(instruction.result_id.unwrap_or(0), kind),
             Op::FunctionCall => self.call(first, &Vec::from_iter(words(instruction, 1)))?,
             Op::Undef => self.zeros(kind),
-            Op::CopyObject | Op::Image => self.scalars(first).to_vec(),
-            Op::CompositeConstruct => words(instruction, 0).flat_map(|part| self.scalars(part).to_vec()).collect(),
+            Op::CopyObject | Op::Image => self.copy_of(first),
+            Op::CompositeConstruct => words(instruction, 0).flat_map(|part| self.copy_of(part)).collect(),
             Op::CompositeExtract => self.scalars(first)[self.offset_of(self.kind_of(first), words(instruction, 1))..]
                 [..self.module.size(kind)]
                 .to_vec(),
             Op::CompositeInsert => {
-                let (mut whole, part) = (self.scalars(second).to_vec(), self.scalars(first));
+                let (mut whole, part) = (self.copy_of(second), self.scalars(first));
                 whole[self.offset_of(kind, words(instruction, 2))..][..part.len()].copy_from_slice(part);
                 whole
             }
@@ -190,7 +194,7 @@ impl<'a> Lowering<'a> {
                 words(instruction, 2).map(|index| both.get(index as usize).copied().unwrap_or(Value::ZERO)).collect()
             }
             Op::VectorExtractDynamic => {
-                let choices = self.scalars(first).to_vec();
+                let choices = self.copy_of(first);
                 let index = self.index_within(self.scalars(second)[0], choices.len());
                 vec![self.pick(index, &choices)]
             }

@@ -27,7 +27,7 @@ impl Lowering<'_> {
         let sampler =
             sampler.ok_or_else(|| unsupported("choosing a sampler by a value that is not constant"))? as usize;
         let (opcode, kind) = (instruction.class.opcode, self.program.interface.samplers[sampler].kind);
-        let mut at = self.scalars(word(instruction, 1)).to_vec();
+        let mut at = self.copy_of(word(instruction, 1));
         let axes = if kind == SamplerKind::Flat { 2 } else { 3 };
         if opcode == Op::ImageQuerySizeLod {
             return Ok((0..self.module.size(instruction.result_type.unwrap_or(0)))
@@ -35,7 +35,7 @@ impl Lowering<'_> {
                 .collect());
         }
         let flags = ImageOperands::from_bits_retain(word(instruction, 2));
-        let mut extras = Vec::from_iter(words(instruction, 3).map(|id| self.scalars(id).to_vec())).into_iter();
+        let mut extras = Vec::from_iter(words(instruction, 3).map(|id| self.copy_of(id))).into_iter();
         let [bias, lod, across, up, offset] = [
             ImageOperands::BIAS,
             ImageOperands::LOD,

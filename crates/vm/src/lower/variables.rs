@@ -122,7 +122,7 @@ impl Lowering<'_> {
         {
             self.clear_memory(global.id, global.kind);
             if let Some(initializer) = global.initializer {
-                self.store(&self.pointer(global.id), &self.scalars(initializer).to_vec())?;
+                self.store(&self.pointer(global.id), &self.copy_of(initializer))?;
             }
         }
         // A colour starts as opaque black.
@@ -177,7 +177,7 @@ impl Lowering<'_> {
         for local in
             code.filter(|instruction| instruction.class.opcode == spirv::Op::Variable && instruction.operands.len() > 1)
         {
-            self.store(&self.pointer(local.result_id.unwrap_or(0)), &self.scalars(spirv::word(local, 1)).to_vec())?;
+            self.store(&self.pointer(local.result_id.unwrap_or(0)), &self.copy_of(spirv::word(local, 1)))?;
         }
         Ok(())
     }
