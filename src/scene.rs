@@ -2,7 +2,7 @@
 
 use crate::{Backend, Error, Image, Renderer, Result, Value};
 use shadelab_frame::Frame;
-use shadelab_scene::{Assets, Audit, compose, parse_value};
+use shadelab_scene::{Assets, Audit, compose, parse_changes};
 use std::path::Path;
 
 /// Something to render: a lesson, a TOML or GLIB scene, or a model.
@@ -72,12 +72,7 @@ impl Scene {
 
     /// Makes several changes, each written `PATH=VALUE` as after `--set`. Only their result has to make sense.
     pub fn apply(&mut self, changes: &[impl AsRef<str>]) -> Result<()> {
-        let parse = |change: &str| match change.split_once('=') {
-            Some((path, value)) => Ok((path.trim().to_owned(), parse_value(value))),
-            None => Err(Error::input(format!("`{change}` has to be PATH=VALUE"))),
-        };
-        let changes = changes.iter().map(|change| parse(change.as_ref())).collect::<Result<Vec<_>>>()?;
-        self.scene.set_declared(&changes, &mut self.assets)
+        self.scene.set_declared(&parse_changes(changes)?, &mut self.assets)
     }
 
     /// The time that it is shown at, in seconds: its `time` setting.

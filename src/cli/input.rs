@@ -4,7 +4,7 @@ use super::output;
 use shadelab::{Backend, Result, Scene};
 use std::path::Path;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Scene options")]
 pub struct Options {
     /// The picture's size, in place of the scene's

@@ -6,6 +6,8 @@ mod list;
 mod new;
 pub mod output;
 mod render;
+#[cfg(feature = "window")]
+mod view;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use shadelab::Result;
@@ -13,6 +15,7 @@ use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
+  shadelab                                     open the window on the first lesson
   shadelab render lights                       write lights.png
   shadelab render lights --set spot.on=false   change any setting
   shadelab new disco my-disco                  copy a lesson out, to edit it";
@@ -22,11 +25,13 @@ Examples:
 #[command(version, after_help = EXAMPLES)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "window")]
+    View(view::View),
     Render(render::Render),
     New(new::New),
     /// List the lessons, shapes and materials, and what each back end would run on
@@ -42,7 +47,15 @@ enum Command {
 }
 
 pub fn run() -> Result<ExitCode> {
-    match Arguments::parse().command {
+    #[cfg(feature = "window")]
+    let command = Arguments::parse().command.unwrap_or(Command::View(view::View::default()));
+    #[cfg(not(feature = "window"))]
+    let command = Arguments::parse()
+        .command
+        .ok_or_else(|| shadelab::Error::input("this build has no window; see `shadelab --help`"))?;
+    match command {
+        #[cfg(feature = "window")]
+        Command::View(view) => view.run()?,
         Command::Render(render) => render.run()?,
         Command::New(new) => new.run()?,
         Command::List => list::run()?,

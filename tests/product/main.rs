@@ -5,3 +5,5 @@ mod commands;
 mod common;
 mod lighting;
 mod settings;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;

@@ -62,7 +62,11 @@ pub fn locate(folder: &Path, name: &str) -> PathBuf {
 
 /// Writes a file through `fill`. The file at `path` changes only once all has gone well.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fail = |cause: io::Error| failed("write", path, cause.kind());
+    let fail = |cause: io::Error| match cause.kind() {
+        io::ErrorKind::NotFound => failed("write", path, "there is no such folder"),
+        // The cause itself would name our temporary file.
+        kind => failed("write", path, kind),
+    };
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         // A device or a pipe must be written to, not replaced.

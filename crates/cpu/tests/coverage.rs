@@ -23,7 +23,13 @@ fn layers(mesh: Mesh, size: [u32; 2], samples: u32) -> Image {
         point_size: 1.0,
     };
     let mut cpu = Cpu::new();
-    cpu.draw(&Frame { size, samples, targets: Vec::new(), passes: vec![Pass { clear: Some([0.0; 4]), draws: vec![draw], ..Pass::default() }] }).unwrap();
+    cpu.draw(&Frame {
+        size,
+        samples,
+        targets: Vec::new(),
+        passes: vec![Pass { clear: Some([0.0; 4]), draws: vec![draw], ..Pass::default() }],
+    })
+    .unwrap();
     cpu.read()
 }
 
@@ -63,9 +69,17 @@ fn triangles_that_share_an_edge_leave_no_gap_and_no_overlap() {
 /// The picture of a rectangle between window coordinates, in a 4x4 window: a digit for the quarters of
 /// each pixel that it covers.
 fn rectangle([left, bottom, right, top]: [f32; 4], samples: u32) -> String {
-    let positions = [[left, bottom], [right, bottom], [right, top], [left, top]].map(|[x, y]| Vec3::new(x / 2.0 - 1.0, y / 2.0 - 1.0, 0.0));
-    let image = layers(Mesh { positions: positions.to_vec(), indices: vec![0, 1, 2, 0, 2, 3], ..Mesh::default() }, [4, 4], samples);
-    Vec::from_iter(image.pixels().chunks(4).map(|row| String::from_iter(row.iter().map(|pixel| (pixel[0] / 16).to_string())))).join(" ")
+    let positions = [[left, bottom], [right, bottom], [right, top], [left, top]]
+        .map(|[x, y]| Vec3::new(x / 2.0 - 1.0, y / 2.0 - 1.0, 0.0));
+    let image = layers(
+        Mesh { positions: positions.to_vec(), indices: vec![0, 1, 2, 0, 2, 3], ..Mesh::default() },
+        [4, 4],
+        samples,
+    );
+    Vec::from_iter(
+        image.pixels().chunks(4).map(|row| String::from_iter(row.iter().map(|pixel| (pixel[0] / 16).to_string()))),
+    )
+    .join(" ")
 }
 
 #[test]
@@ -76,6 +90,9 @@ fn a_centre_on_the_left_or_bottom_edge_is_inside() {
 #[test]
 fn the_four_samples_lie_where_opengl_puts_them() {
     for [x, y] in [[3.0, 1.0], [7.0, 3.0], [1.0, 5.0], [5.0, 7.0]] {
-        assert_eq!(rectangle([x - 0.1, y - 0.1, x + 0.1, y + 0.1].map(|eighths| 1.0 + eighths / 8.0), 4), "0000 0000 0100 0000");
+        assert_eq!(
+            rectangle([x - 0.1, y - 0.1, x + 0.1, y + 0.1].map(|eighths| 1.0 + eighths / 8.0), 4),
+            "0000 0000 0100 0000"
+        );
     }
 }

@@ -31,7 +31,8 @@ mod platform {
     impl Context {
         /// A current context on the first device that gives one, real GPUs first.
         pub fn new() -> Fallible<(Self, glow::Context)> {
-            let mut devices = Vec::from_iter(Device::query_devices().map_err(|_| "EGL is not installed")?);
+            let mut devices =
+                Vec::from_iter(Device::query_devices().map_err(|_| "EGL, or a driver for it, is not installed")?);
             devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
             let first = Self::on(devices.first().ok_or("EGL has no devices")?);
             first.or_else(|error| devices[1..].iter().find_map(|device| Self::on(device).ok()).ok_or(error))

@@ -12,7 +12,7 @@ mod renderer;
 mod resources;
 mod surfaces;
 
-pub use renderer::{Renderer, describe, is_software};
+pub use renderer::Renderer;
 
 use shadelab_base::{Error, ErrorKind, Result};
 use shadelab_frame::{Backend, Frame, Image};
@@ -49,6 +49,6 @@ impl Backend for Gl {
     }
 
     fn device(&self) -> String {
-        format!("gl, {}", self.renderer.device)
+        self.renderer.device()
     }
 }

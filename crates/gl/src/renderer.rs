@@ -13,7 +13,7 @@ use std::sync::Arc;
 /// What it makes on the driver goes when the context does.
 pub struct Renderer {
     gl: Arc<glow::Context>,
-    pub(crate) device: String,
+    device: String,
     programs: Made<Program, Linked>,
     meshes: Made<Mesh, Buffers>,
     textures: Made<Texture, glow::Texture>,
@@ -21,28 +21,14 @@ pub struct Renderer {
     surfaces: Vec<Surface>,
 }
 
-/// The driver and its version.
-///
-/// # Safety
-/// The context is current.
-pub unsafe fn describe(gl: &glow::Context) -> String {
-    // SAFETY: as the caller promises.
-    unsafe { format!("{}, {}", gl.get_parameter_string(glow::RENDERER), gl.get_parameter_string(glow::VERSION)) }
-}
-
-/// Whether a driver of that description draws on the CPU.
-pub fn is_software(description: &str) -> bool {
-    ["llvmpipe", "softpipe", "swiftshader", "software", "basic render", "gdi generic"]
-        .iter()
-        .any(|name| description.to_lowercase().contains(name))
-}
-
 impl Renderer {
     /// # Safety
     /// The context is current on the calling thread now, and whenever a method is called.
     pub unsafe fn new(gl: Arc<glow::Context>) -> Self {
         // SAFETY: as the caller promises.
-        let device = unsafe { describe(&gl) };
+        let device = unsafe {
+            format!("gl, {}, {}", gl.get_parameter_string(glow::RENDERER), gl.get_parameter_string(glow::VERSION))
+        };
         Self {
             gl,
             device,
@@ -53,8 +39,20 @@ impl Renderer {
         }
     }
 
-    /// The texture that holds the last picture, bottom row first.
-    pub fn texture(&self) -> Option<glow::Texture> {
+    /// The driver and its version.
+    pub fn device(&self) -> String {
+        self.device.clone()
+    }
+
+    /// Whether the driver draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"]
+            .iter()
+            .any(|name| self.device.to_lowercase().contains(name))
+    }
+
+    /// The texture that holds the last picture, bottom row first. Its alpha reads 1.
+    pub fn opaque_texture(&self) -> Option<glow::Texture> {
         self.surfaces.first().map(|picture| picture.texture)
     }
 

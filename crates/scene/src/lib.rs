@@ -13,9 +13,10 @@ mod glib;
 mod model;
 mod read;
 mod settings;
+mod write;
 
 pub use assets::Assets;
-pub use compose::{Audit, View, compose};
+pub use compose::{Audit, Composition, Placement, View, compose};
 pub use embedded::{LESSONS, lesson_files};
 pub use model::*;
-pub use settings::{Action, Value, parse_value};
+pub use settings::{Action, Value, parse_changes, parse_value};

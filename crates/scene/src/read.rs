@@ -16,7 +16,7 @@ impl Scene {
         let name = path.to_string_lossy();
         let origin =
             |format, text: &str| Origin { format, path: path.to_owned(), text: text.into(), ..Origin::default() };
-        let read = |format| files::read(path, limits::SCENE_BYTES).map(|bytes| origin(format, &files::text(&bytes)));
+
         if let Some(lesson) = LESSONS.iter().find(|lesson| lesson.eq_ignore_ascii_case(&name)) {
             let file = format!("{lesson}.toml");
             return Self::from_toml(Origin {
@@ -25,8 +25,7 @@ impl Scene {
             });
         }
         match extension.as_str() {
-            "toml" => Self::from_toml(read(Format::Toml)?),
-            "glib" => glib::read(read(Format::Glib)?),
+            "toml" | "glib" => Self::parse(&files::text(&files::read(path, limits::SCENE_BYTES)?), path),
             _ if shadelab_models::EXTENSIONS.contains(&extension.as_str()) => {
                 Ok(Self::around_model(origin(Format::Model, "")))
             }
@@ -43,9 +42,14 @@ impl Scene {
         }
     }
 
-    /// Reads a TOML scene that is, or would be, the file at `path`.
+    /// Reads the text of a scene that is, or would be, the file at `path`.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_toml(Origin { path: path.as_ref().to_owned(), text: text.into(), ..Origin::default() })
+        let origin = Origin { path: path.as_ref().to_owned(), text: text.into(), ..Origin::default() };
+        if files::extension(path.as_ref()) == "glib" {
+            glib::read(Origin { format: Format::Glib, ..origin })
+        } else {
+            Self::from_toml(origin)
+        }
     }
 
     fn from_toml(mut origin: Origin) -> Result<Self> {

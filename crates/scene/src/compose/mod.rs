@@ -29,6 +29,34 @@ pub fn compose(scene: &Scene, assets: &mut Assets, time: f64) -> Result<Frame> {
     Composer::new(scene, assets, time, None)?.frame()
 }
 
+/// Where a mesh is drawn in the picture.
+pub struct Placement {
+    pub mesh: Arc<Mesh>,
+    pub world_from_model: Mat4,
+}
+
+/// A frame, with what it takes to draw over it.
+pub struct Composition {
+    pub frame: Frame,
+    pub placements: Vec<Placement>,
+    pub view: View,
+    pub clip_from_world: Mat4,
+}
+
+impl Composition {
+    pub fn of(scene: &Scene, assets: &mut Assets, time: f64) -> Result<Self> {
+        let mut composer = Composer::new(scene, assets, time, None)?;
+        let (frame, mut moment) = (composer.frame()?, composer.moment);
+        moment.aim(frame.size);
+        Ok(Self {
+            frame,
+            placements: composer.placements,
+            view: moment.view,
+            clip_from_world: moment.clip_from_view * moment.view_from_world,
+        })
+    }
+}
+
 /// What is the same for all the draws of a pass.
 struct Moment<'a> {
     scene: &'a Scene,
@@ -66,9 +94,13 @@ struct Composer<'a> {
     shared: FxHashMap<usize, uniforms::Blocks>,
     /// Translucent draws, which wait for the end of the pass.
     translucent: Vec<(Draw, Mat4)>,
+    placements: Vec<Placement>,
     triangles: usize,
     audit: Option<Audit>,
 }
+
+/// The index that a marker has in place of an object's.
+const MARKER: usize = usize::MAX;
 
 /// A light's marker as an object.
 fn marker(light: &Light) -> Option<Object> {
@@ -111,6 +143,7 @@ impl<'a> Composer<'a> {
             structure: Structure::of(scene),
             shared: FxHashMap::default(),
             translucent: Vec::new(),
+            placements: Vec::new(),
             triangles: 0,
             audit,
         })
@@ -150,7 +183,7 @@ impl<'a> Composer<'a> {
             .enumerate()
             .filter_map(|(index, light)| Some((index, marker(light).filter(|_| number == 0)?)))
         {
-            self.object(&Placed::new(&marker, usize::MAX, time), scene.light_name(index).into(), &mut draws)?;
+            self.object(&Placed::new(&marker, MARKER, time), scene.light_name(index).into(), &mut draws)?;
         }
         for (index, object) in scene
             .objects
@@ -187,6 +220,14 @@ impl<'a> Composer<'a> {
             );
             let compiled = compiled.map_err(at("shader"))?;
             let mut mesh = mesh.clone();
+            let is_off_screen = scene
+                .glman
+                .as_ref()
+                .zip(object.glman.as_ref())
+                .is_some_and(|(glman, state)| !glman.passes[state.pass].targets.is_empty());
+            if placed.index != MARKER && !is_off_screen {
+                self.placements.push(Placement { mesh: mesh.clone(), world_from_model: placed.world_from_model });
+            }
             if let Some(outline) = outline_for(compiled.plan.takes, mesh.topology)? {
                 recipe.outline = outline;
                 mesh = self.assets.geometry(&recipe, &scene.origin)?.parts[part].0.clone();
@@ -252,7 +293,9 @@ fn outline_for(takes: Option<Topology>, has: Topology) -> Result<Option<Outline>
         (Some(Topology::TrianglesAdjacency), Topology::Triangles) => Some(Outline::Adjacency),
         (Some(Topology::Triangles), Topology::TrianglesAdjacency) => Some(Outline::Solid),
         (Some(takes), _) => {
-            return Err(Error::input(format!("the geometry shader takes {takes:?}, but this shape is made of {has:?}")));
+            return Err(Error::input(format!(
+                "the geometry shader takes {takes:?}, but this shape is made of {has:?}"
+            )));
         }
     })
 }

@@ -7,6 +7,9 @@ mod lines;
 mod programs;
 mod shapes;
 mod state;
+mod write;
+
+pub(crate) use write::write;
 
 use crate::assets::Size;
 use crate::{Origin, Scene};
@@ -61,5 +64,6 @@ pub(crate) fn read(origin: Origin) -> Result<Scene> {
     for words in lines::commands(&origin)? {
         state.run(&words).map_err(|error| error.at(origin.at(words[0].span.start)))?;
     }
-    state.finish()
+    let mut scene = state.finish()?;
+    write::apply_marked(&mut scene).map(|()| scene)
 }

@@ -103,7 +103,7 @@ impl<'a> State<'a> {
                     .into_iter()
                     .find(|stage| stage.name().replace('_', "") == command)
                     .expect("each is a stage");
-                *self.stages.file_mut(stage) = arguments.file();
+                *self.stages.files_mut()[stage as usize] = arguments.file();
             }
             "program" => {
                 arguments.word();
@@ -173,7 +173,7 @@ impl<'a> State<'a> {
 
     /// Runs a command about the window or the camera, if it is one.
     fn view(&mut self, command: &str, arguments: &mut Arguments, offset: usize) -> Result<bool> {
-        let (settings, end) = (&mut self.scene.settings, arguments.0.last().map_or(offset, |word| word.span.end));
+        let settings = &mut self.scene.settings;
         let camera = &mut settings.camera;
         let key = match command {
             "windowsize" => {
@@ -196,7 +196,7 @@ impl<'a> State<'a> {
             "lookat" => {
                 [camera.position, camera.target, camera.up] =
                     [[0.0; 3], [0.0; 3], [0.0, 1.0, 0.0]].map(|default| Some(arguments.numbers(default).into()));
-                self.glman.look_at.push(offset..end);
+
                 "camera"
             }
             "background" => {

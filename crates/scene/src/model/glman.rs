@@ -18,8 +18,7 @@ pub(crate) struct Glman {
     pub targets: Vec<[u32; 2]>,
     pub target_texels: usize,
     pub passes: Vec<GlmanPass>,
-    /// Where each `LookAt` is in the file, and where each object's value for each uniform is.
-    pub look_at: Vec<Range<usize>>,
+    /// Where in the file each object's value for each uniform is.
     pub values: Vec<(usize, String, Range<usize>)>,
 }
 

@@ -36,15 +36,9 @@ impl Shader {
         [&self.vertex, &self.tess_control, &self.tess_evaluation, &self.geometry, &self.fragment][stage as usize]
     }
 
-    pub(crate) fn file_mut(&mut self, stage: Stage) -> &mut Option<String> {
-        let files = [
-            &mut self.vertex,
-            &mut self.tess_control,
-            &mut self.tess_evaluation,
-            &mut self.geometry,
-            &mut self.fragment,
-        ];
-        files.into_iter().nth(stage as usize).expect("there is a file for each stage")
+    /// Each stage's file, in pipeline order.
+    pub(crate) fn files_mut(&mut self) -> [&mut Option<String>; 5] {
+        [&mut self.vertex, &mut self.tess_control, &mut self.tess_evaluation, &mut self.geometry, &mut self.fragment]
     }
 }
 
@@ -76,6 +70,10 @@ table! {
 }
 
 impl Object {
+    pub fn of(shape: Shape) -> Self {
+        Self { shape: Some(shape), ..Self::default() }
+    }
+
     pub fn position_at(&self, time: f64) -> Vec3 {
         Motion::carry(&self.orbit, self.position, time)
     }

@@ -25,7 +25,11 @@ impl Scene {
                 Ok(_) => path.clone(),
                 Err(error) => match declared(assets) {
                     Ok(names) if names.contains(path) => format!("uniforms.{path}"),
-                    Ok(names) if !error.message().contains("did you mean") && nearest(path, &names).is_some() => {
+                    Ok(names)
+                        if error.message().starts_with("unknown")
+                            && !error.message().contains("did you mean")
+                            && nearest(path, names.iter().filter(|name| !name.starts_with("u_"))).is_some() =>
+                    {
                         return Err(Error::input(unknown("setting", path, &names)));
                     }
                     _ => path.clone(),

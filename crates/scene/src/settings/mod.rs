@@ -5,6 +5,7 @@
 
 mod action;
 mod declared;
+mod lists;
 mod paths;
 mod validate;
 mod values;
@@ -13,7 +14,7 @@ pub use action::Action;
 pub(crate) use paths::Owner;
 pub use toml::Value;
 pub(crate) use values::number;
-pub use values::parse_value;
+pub use values::{parse_changes, parse_value};
 
 use shadelab_base::{Error, ErrorKind, unknown};
 
@@ -140,7 +141,8 @@ macro_rules! choices {
         pub enum $name { #[default] $first, $($variant),* }
 
         impl $name {
-            /// The words for its values, in order.
+            /// Its values, and the words for them.
+            pub const ALL: &[Self] = &[Self::$first, $(Self::$variant),*];
             pub const WORDS: &[&str] = &[$first_word, $($word),*];
         }
 
@@ -150,7 +152,7 @@ macro_rules! choices {
             }
 
             fn assign(&mut self, value: &toml::Value) -> $crate::settings::Outcome {
-                $crate::settings::word(value, Self::WORDS).map(|index| *self = [Self::$first, $(Self::$variant),*][index])
+                $crate::settings::word(value, Self::WORDS).map(|index| *self = Self::ALL[index])
             }
 
             fn choices(path: &[&str]) -> $crate::settings::Outcome<Vec<toml::Value>> {

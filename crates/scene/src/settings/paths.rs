@@ -136,8 +136,13 @@ impl Scene {
 
     /// Changes settings in order. Only the result has to make sense; after an error the scene is as it was.
     pub fn set_all(&mut self, changes: &[(String, Value)]) -> Result<()> {
+        self.change(|scene| changes.iter().try_for_each(|(path, value)| scene.assign(path, value)))
+    }
+
+    /// Makes a change, if all of it can be made and the result makes sense.
+    pub(super) fn change(&mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let mut changed = self.clone();
-        changes.iter().try_for_each(|(path, value)| changed.assign(path, value))?;
+        change(&mut changed)?;
         changed.validate().map_err(|fault| changed.error_in("", fault))?;
         *self = changed;
         Ok(())

@@ -11,6 +11,15 @@ pub fn parse_value(text: &str) -> Value {
     toml.or_else(|| text.parse().ok().map(Value::Float)).unwrap_or_else(|| text.into())
 }
 
+/// Changes that are each written `PATH=VALUE`.
+pub fn parse_changes(changes: &[impl AsRef<str>]) -> shadelab_base::Result<Vec<(String, Value)>> {
+    let parse = |change: &str| match change.split_once('=') {
+        Some((path, value)) => Ok((path.trim().to_owned(), parse_value(value))),
+        None => Err(shadelab_base::Error::input(format!("`{change}` has to be PATH=VALUE"))),
+    };
+    changes.iter().map(|change| parse(change.as_ref())).collect()
+}
+
 /// A number that a 32-bit float can hold.
 pub(crate) fn number(value: &Value) -> Outcome<f64> {
     let number = value

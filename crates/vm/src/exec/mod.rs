@@ -216,7 +216,9 @@ impl<'a> Batch<'a> {
                 for row in 0..self.rows {
                     let at = [at[0].row(simd, row), at[1].row(simd, row), at[2].row(simd, row), at[3].row(simd, row)];
                     let color = if step.filtered { sample::sample(texture, at) } else { sample::fetch(texture, at) };
-                    for (out, channel) in out.iter().zip(color) { out[row].set(Row::of(channel)); }
+                    for (out, channel) in out.iter().zip(color) {
+                        out[row].set(Row::of(channel));
+                    }
                 }
             },
         );

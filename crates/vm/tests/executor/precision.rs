@@ -4,10 +4,13 @@ use shadelab_vm::{BATCH, Machine};
 
 /// The worst error over random arguments, relative to the result or to `floor`, whichever is larger.
 fn worst_error(call: &str, ranges: [(f32, f32); 2], floor: f64, exact: fn(f64, f64) -> f64) -> f64 {
-    let compiled = crate::compile(&format!("in vec2 v; out float r; void main() {{ float x = v.x, y = v.y; r = {call}; }}"), true).unwrap();
+    let compiled =
+        crate::compile(&format!("in vec2 v; out float r; void main() {{ float x = v.x, y = v.y; r = {call}; }}"), true)
+            .unwrap();
     let mut random = fastrand::Rng::with_seed(1);
     let mut batch = || {
-        let inputs = Vec::from_iter((0..BATCH).map(|_| ranges.map(|(low, high)| (low + random.f32() * (high - low)).to_bits())));
+        let inputs =
+            Vec::from_iter((0..BATCH).map(|_| ranges.map(|(low, high)| (low + random.f32() * (high - low)).to_bits())));
         let outputs = compiled.run(&mut Machine::default(), &[], &inputs).unwrap();
         let error = |(input, output): (&[u32; 2], Option<Vec<u32>>)| {
             let expected = exact(f32::from_bits(input[0]).into(), f32::from_bits(input[1]).into());

@@ -18,7 +18,9 @@ const BINARY: [Binary; 8] = [
     ("(A / (B | 1u))", |a, b| a / (b | 1)),
     ("(A % 3u == 0u ? A : B)", |a, b| if a % 3 == 0 { a } else { b }),
     ("uint(float(A & 255u) * 0.7 + float(B & 255u))", |a, b| ((a & 255) as f32 * 0.7 + (b & 255) as f32) as u32),
-    ("uint(mix(float(A & 63u), 9.0, float(B & 7u) / 8.0))", |a, b| ((9.0 - (a & 63) as f32) * ((b & 7) as f32 / 8.0) + (a & 63) as f32) as u32),
+    ("uint(mix(float(A & 63u), 9.0, float(B & 7u) / 8.0))", |a, b| {
+        ((9.0 - (a & 63) as f32) * ((b & 7) as f32 / 8.0) + (a & 63) as f32) as u32
+    }),
 ];
 
 enum Expression {
@@ -49,7 +51,10 @@ impl Generator {
             0 => Expression::Number(self.0.u32(0..9)),
             1..5 => Expression::Scalar(self.0.usize(0..8 + loops)),
             5 => Expression::Element(self.0.usize(0..2), Box::new(self.expression(depth - 1, loops))),
-            _ => Expression::Binary(self.0.usize(0..BINARY.len()), Box::new([(); 2].map(|()| self.expression(depth - 1, loops)))),
+            _ => Expression::Binary(
+                self.0.usize(0..BINARY.len()),
+                Box::new([(); 2].map(|()| self.expression(depth - 1, loops))),
+            ),
         }
     }
 
@@ -60,15 +65,27 @@ impl Generator {
             1 if calls => Statement::Call,
             1..5 => Statement::Assign(this.0.usize(0..4), this.expression(3, loops)),
             5..10 => {
-                let (test, mut arms) = ([(); 2].map(|()| this.expression(1, loops)), [(); 2].map(|()| this.block(depth - 1, loops, leaves, calls)));
-                arms[this.0.usize(0..2)].extend(this.0.choice(leaves).filter(|_| this.0.u32(0..3) == 0).map(|word| Statement::Leave(word)));
+                let (test, mut arms) = (
+                    [(); 2].map(|()| this.expression(1, loops)),
+                    [(); 2].map(|()| this.block(depth - 1, loops, leaves, calls)),
+                );
+                arms[this.0.usize(0..2)]
+                    .extend(this.0.choice(leaves).filter(|_| this.0.u32(0..3) == 0).map(|word| Statement::Leave(word)));
                 Statement::If(this.0.u32(2..9), test, arms)
             }
             10 | 11 => {
-                let bound = if this.0.bool() { Expression::Number(3) } else { Expression::Scalar(this.0.usize(4..8 + loops)) };
-                Statement::For(8 + loops, bound, this.block(depth - 1, loops + 1, &with(&["break", "continue", "break"]), calls))
+                let bound =
+                    if this.0.bool() { Expression::Number(3) } else { Expression::Scalar(this.0.usize(4..8 + loops)) };
+                Statement::For(
+                    8 + loops,
+                    bound,
+                    this.block(depth - 1, loops + 1, &with(&["break", "continue", "break"]), calls),
+                )
             }
-            _ => Statement::Switch(this.expression(1, loops), [(); 3].map(|()| this.block(depth - 1, loops, &with(&["break"]), calls))),
+            _ => Statement::Switch(
+                this.expression(1, loops),
+                [(); 3].map(|()| this.block(depth - 1, loops, &with(&["break"]), calls)),
+            ),
         };
         (0..self.0.u32(0..4) + u32::from(depth >= 3)).map(|_| statement(self)).collect()
     }
@@ -88,10 +105,22 @@ impl Expression {
 fn glsl(block: &[Statement]) -> String {
     let statement = |statement: &Statement| match statement {
         Statement::Assign(index, value) => format!("{} = {};\n", NAMES[*index], value.glsl()),
-        Statement::Store(array, index, value) => format!("{}[{} % {}u] = {};\n", ARRAYS[*array].0, index.glsl(), ARRAYS[*array].1, value.glsl()),
-        Statement::If(modulus, [x, y], [yes, no]) => format!("if ({} % {modulus}u == 0u && {} % 4u != 0u) {} else {}", x.glsl(), y.glsl(), glsl(yes), glsl(no)),
-        Statement::For(counter, bound, body) => format!("for (uint {0} = 0u; {0} < {1} % 5u; {0}++) {2}", NAMES[*counter], bound.glsl(), glsl(body)),
-        Statement::Switch(value, [a, b, c]) => format!("switch (int({} % 3u)) {{ case 0: {} default: {} case 1: {} break; }}\n", value.glsl(), glsl(a), glsl(b), glsl(c)),
+        Statement::Store(array, index, value) => {
+            format!("{}[{} % {}u] = {};\n", ARRAYS[*array].0, index.glsl(), ARRAYS[*array].1, value.glsl())
+        }
+        Statement::If(modulus, [x, y], [yes, no]) => {
+            format!("if ({} % {modulus}u == 0u && {} % 4u != 0u) {} else {}", x.glsl(), y.glsl(), glsl(yes), glsl(no))
+        }
+        Statement::For(counter, bound, body) => {
+            format!("for (uint {0} = 0u; {0} < {1} % 5u; {0}++) {2}", NAMES[*counter], bound.glsl(), glsl(body))
+        }
+        Statement::Switch(value, [a, b, c]) => format!(
+            "switch (int({} % 3u)) {{ case 0: {} default: {} case 1: {} break; }}\n",
+            value.glsl(),
+            glsl(a),
+            glsl(b),
+            glsl(c)
+        ),
         Statement::Call => "helper(a);\n".into(),
         Statement::Leave(word) => format!("{word};\n"),
     };
@@ -116,7 +145,9 @@ impl Lane<'_> {
 
     /// An error is the word that left the block.
     fn run(&mut self, block: &[Statement]) -> Result<(), &'static str> {
-        let caught = |result: Result<(), &'static str>, word| result.or_else(|left| if left == word { Ok(()) } else { Err(left) });
+        let caught = |result: Result<(), &'static str>, word| {
+            result.or_else(|left| if left == word { Ok(()) } else { Err(left) })
+        };
         block.iter().try_for_each(|statement| match statement {
             Statement::Assign(index, value) => {
                 self.scalars[*index] = self.value(value);
@@ -126,7 +157,9 @@ impl Lane<'_> {
                 self.arrays[*array][(self.value(index) % ARRAYS[*array].1) as usize] = self.value(value);
                 Ok(())
             }
-            Statement::If(modulus, [x, y], arms) => self.run(&arms[usize::from(!self.value(x).is_multiple_of(*modulus) || self.value(y).is_multiple_of(4))]),
+            Statement::If(modulus, [x, y], arms) => {
+                self.run(&arms[usize::from(!self.value(x).is_multiple_of(*modulus) || self.value(y).is_multiple_of(4))])
+            }
             Statement::For(counter, bound, body) => {
                 let turns = (0..self.value(bound) % 5).try_for_each(|turn| {
                     self.scalars[*counter] = turn;
@@ -134,7 +167,10 @@ impl Lane<'_> {
                 });
                 caught(turns, "break")
             }
-            Statement::Switch(value, cases) => caught(cases[[0, 2, 1][self.value(value) as usize % 3]..].iter().try_for_each(|case| self.run(case)), "break"),
+            Statement::Switch(value, cases) => caught(
+                cases[[0, 2, 1][self.value(value) as usize % 3]..].iter().try_for_each(|case| self.run(case)),
+                "break",
+            ),
             Statement::Call => {
                 let before = self.scalars;
                 let result = caught(self.run(self.helper), "return");
@@ -151,7 +187,8 @@ fn optimised_and_plain_code_give_the_bits_of_a_plain_interpreter() {
     let mut machine = Machine::default();
     for seed in 0..std::env::var("SHADELAB_SEEDS").map_or(300, |seeds| seeds.parse().unwrap()) {
         let mut generator = Generator(Rng::with_seed(seed));
-        let (helper, body) = (generator.block(2, 0, &["return", "return", "discard"], false), generator.block(4, 0, &["return"], true));
+        let (helper, body) =
+            (generator.block(2, 0, &["return", "return", "discard"], false), generator.block(4, 0, &["return"], true));
         let source = format!(
             "flat in uvec2 v; uniform uvec2 u; out uvec4 result; uint b, c, d, few[3], many[11];\n\
              void helper(inout uint a) {}void body(inout uint a) {}\
@@ -159,13 +196,21 @@ fn optimised_and_plain_code_give_the_bits_of_a_plain_interpreter() {
             glsl(&helper),
             glsl(&body)
         );
-        let versions = [false, true].map(|optimize| crate::compile(&source, optimize).unwrap_or_else(|error| panic!("{error}\n{source}")));
+        let versions = [false, true]
+            .map(|optimize| crate::compile(&source, optimize).unwrap_or_else(|error| panic!("{error}\n{source}")));
         // In small batches whole branches go unused, and are skipped.
         for lanes in [1, 1, 1, 2, 3, 5, 17, 256] {
             let random = &mut generator.0;
-            let (uniforms, inputs) = ([random.u32(0..40), random.u32(..)], Vec::from_iter((0..lanes).map(|_| [random.u32(0..40), random.u32(..)])));
+            let (uniforms, inputs) = (
+                [random.u32(0..40), random.u32(..)],
+                Vec::from_iter((0..lanes).map(|_| [random.u32(0..40), random.u32(..)])),
+            );
             let interpret = |&[x, y]: &[u32; 2]| {
-                let mut lane = Lane { scalars: [y, 0, 0, 0, x, y, uniforms[0], uniforms[1], 0, 0, 0, 0], arrays: [[0; 11]; 2], helper: &helper };
+                let mut lane = Lane {
+                    scalars: [y, 0, 0, 0, x, y, uniforms[0], uniforms[1], 0, 0, 0, 0],
+                    arrays: [[0; 11]; 2],
+                    helper: &helper,
+                };
                 let kept = lane.run(&body) != Err("discard");
                 let [a, b, c, d, ..] = lane.scalars;
                 kept.then(|| vec![a, b, c, d.wrapping_add(lane.arrays[0][1]).wrapping_add(lane.arrays[1][2])])
@@ -173,7 +218,13 @@ fn optimised_and_plain_code_give_the_bits_of_a_plain_interpreter() {
             let expected = Vec::from_iter(inputs.iter().map(interpret));
             for version in &versions {
                 let results = version.run(&mut machine, &uniforms, &inputs).unwrap();
-                assert!(results == expected, "seed {seed}, {lanes} lanes: {:?} for {:?}\n{source}\n{}", results[0], expected[0], version.routine);
+                assert!(
+                    results == expected,
+                    "seed {seed}, {lanes} lanes: {:?} for {:?}\n{source}\n{}",
+                    results[0],
+                    expected[0],
+                    version.routine
+                );
             }
         }
     }

@@ -1,0 +1,65 @@
+//! Adding, removing and naming a scene's lights and objects.
+
+use super::Owner;
+use crate::{Light, Motion, Object, Scene};
+use shadelab_base::{Error, Result};
+
+impl Scene {
+    /// A path to a light: its name if that leads to it, since a name outlasts changes to the list.
+    pub fn light_path(&self, index: usize) -> String {
+        self.path_to(Owner::Light(index), self.light_name(index)).unwrap_or_else(|| format!("light.{index}"))
+    }
+
+    /// A path to an object, as [`Self::light_path`].
+    pub fn object_path(&self, index: usize) -> String {
+        self.path_to(Owner::Object(index), self.object_name(index)).unwrap_or_else(|| format!("object.{index}"))
+    }
+
+    fn path_to(&self, owner: Owner, name: String) -> Option<String> {
+        self.resolve(&name).is_ok_and(|(found, keys)| found == owner && keys.is_empty()).then_some(name)
+    }
+
+    /// The spin or orbit at a path, if there is one.
+    pub fn motion(&self, path: &str) -> Option<&Motion> {
+        let (owner, keys) = self.resolve(path).ok()?;
+        match (owner, &keys[..]) {
+            (Owner::Light(index), ["orbit"]) => self.lights[index].orbit.as_ref(),
+            (Owner::Object(index), ["orbit"]) => self.objects[index].orbit.as_ref(),
+            (Owner::Object(index), ["spin"]) => self.objects[index].spin.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn add_light(&mut self, light: Light) -> Result<()> {
+        self.change(|scene| {
+            scene.lights.push(light);
+            Ok(())
+        })
+    }
+
+    pub fn add_object(&mut self, object: Object) -> Result<()> {
+        self.change(|scene| {
+            scene.objects.push(object);
+            Ok(())
+        })
+    }
+
+    /// Removes the light or object at a path, and the keys that worked it. One that a uniform follows stays.
+    pub fn remove(&mut self, path: &str) -> Result<()> {
+        let owner = self.resolve(path)?.0;
+        let leads_here = |path: &str| self.resolve(path).is_ok_and(|(found, _)| found == owner);
+        let mut uniforms = self.objects.iter().flat_map(|object| &object.uniforms.0).chain(&self.uniforms.0);
+        if let Some((name, _)) =
+            uniforms.find(|(_, uniform)| matches!(uniform, crate::Uniform::Bind(path) if leads_here(path)))
+        {
+            return Err(Error::input(format!("`{path}` cannot be removed, since the uniform `{name}` is bound to it")));
+        }
+        match owner {
+            Owner::Light(index) => drop(self.lights.remove(index)),
+            Owner::Object(index) => drop(self.objects.remove(index)),
+            _ => return Err(Error::input(format!("`{path}` is not a light or an object"))),
+        }
+        self.keys = self.keys.iter().filter(|(_, action)| action.check(self).is_ok()).cloned().collect();
+        Ok(())
+    }
+}

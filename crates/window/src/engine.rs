@@ -1,0 +1,199 @@
+//! The thread that does all slow work. Of the frames asked for while it was busy, it makes only the last.
+
+use crate::guides::{Guide, Guides};
+use crate::watch::{self, Watch};
+use eframe::egui::ColorImage;
+use glam::Mat4;
+use shadelab_base::{Error, Result};
+use shadelab_cpu::Cpu;
+use shadelab_frame::{Backend, Frame};
+use shadelab_scene::{Assets, Audit, Composition, Format, Scene, View};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+/// An editor's save is several events. A file is read once none has come for this long.
+const QUIET: Duration = Duration::from_millis(12);
+
+pub(crate) struct Order {
+    /// The scene, and the one beside it in a split view.
+    pub scenes: Vec<Scene>,
+    pub guides: Vec<Guide>,
+    pub on_cpu: bool,
+    /// Whether what the shaders declare may have changed.
+    pub audit: bool,
+}
+
+enum Request {
+    Open(PathBuf),
+    Draw(Order),
+    Changed(PathBuf),
+    Stop,
+}
+
+pub(crate) enum Picture {
+    Drawn(ColorImage),
+    /// For the window's own OpenGL context to draw.
+    Composed(Frame),
+}
+
+pub(crate) struct Shown {
+    pub pictures: Vec<Picture>,
+    pub view: View,
+    pub clip_from_world: Mat4,
+    pub took: Duration,
+    pub audit: Option<(Audit, Vec<Error>)>,
+}
+
+pub(crate) enum Reply {
+    Opened(Result<Box<Scene>>),
+    /// A file has changed, and this is the scene's own as it is now.
+    Reloaded(Result<Box<Scene>>),
+    Shown(Result<Box<Shown>>),
+}
+
+pub(crate) struct Engine {
+    requests: Sender<Request>,
+    pub replies: Receiver<Reply>,
+}
+
+impl Engine {
+    /// `wake` is called after each reply.
+    pub fn start(wake: impl Fn() + Send + 'static) -> Self {
+        let ((requests, inbox), (outbox, replies)) = (channel(), channel());
+        let changes = requests.clone();
+        std::thread::spawn(move || {
+            let watch = Watch::new(move |file| drop(changes.send(Request::Changed(file))));
+            let mut worker = Worker {
+                assets: Assets::default(),
+                cpu: Cpu::new(),
+                guides: Guides::default(),
+                watch,
+                input: PathBuf::new(),
+                file: None,
+                followed: BTreeSet::new(),
+            };
+            worker.serve(&inbox, |reply| drop(outbox.send(reply).map(|()| wake())));
+        });
+        Self { requests, replies }
+    }
+
+    pub fn open(&self, input: PathBuf) {
+        self.send(Request::Open(input));
+    }
+
+    pub fn draw(&self, order: Order) {
+        self.send(Request::Draw(order));
+    }
+
+    fn send(&self, request: Request) {
+        self.requests.send(request).expect("the engine runs until it is dropped");
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        drop(self.requests.send(Request::Stop));
+    }
+}
+
+struct Worker {
+    assets: Assets,
+    cpu: Cpu,
+    guides: Guides,
+    watch: Watch,
+    /// What opens the scene that was drawn last, and its file unless it is a lesson.
+    input: PathBuf,
+    file: Option<PathBuf>,
+    followed: BTreeSet<PathBuf>,
+}
+
+impl Worker {
+    fn serve(&mut self, inbox: &Receiver<Request>, reply: impl Fn(Reply)) {
+        while let Ok(first) = inbox.recv() {
+            let (mut order, mut changed, mut next) = (None::<Order>, BTreeSet::new(), Some(first));
+            let mut settled = Instant::now();
+            while let Some(request) = next {
+                match request {
+                    Request::Stop => return,
+                    Request::Open(input) => reply(Reply::Opened(Scene::open(input).map(Box::new))),
+                    Request::Draw(new) => {
+                        order = Some(Order { audit: new.audit || order.is_some_and(|old| old.audit), ..new })
+                    }
+                    Request::Changed(file) => {
+                        changed.insert(file);
+                        settled = Instant::now() + QUIET;
+                    }
+                }
+                next = inbox.recv_timeout(settled.saturating_duration_since(Instant::now())).ok();
+            }
+            if !changed.is_empty() {
+                self.assets.refresh(|file| changed.contains(&watch::key(file)));
+                reply(Reply::Reloaded(Scene::open(&self.input).map(Box::new)));
+            }
+            if let Some(order) = order {
+                reply(Reply::Shown(self.show(order).map(Box::new)));
+            }
+        }
+    }
+
+    fn show(&mut self, order: Order) -> Result<Shown> {
+        let origin = &order.scenes[0].origin;
+        let (input, file) = if origin.format == Format::Lesson {
+            (origin.stem().into(), None)
+        } else {
+            (origin.path.clone(), Some(origin.path.clone()))
+        };
+        if input != self.input {
+            (self.input, self.file, self.assets) = (input, file, Assets::default());
+        }
+        // The scene's own file is watched before a long load, and the rest whether or not that fails.
+        let mut unwatched = if order.audit { self.follow() } else { None };
+        let mut shown = self.draw(&order);
+        unwatched = unwatched.or(self.follow());
+        shown
+            .iter_mut()
+            .filter_map(|shown| shown.audit.as_mut())
+            .for_each(|(_, warnings)| warnings.extend(unwatched.take()));
+        shown
+    }
+
+    fn follow(&mut self) -> Option<Error> {
+        let files = BTreeSet::from_iter(self.assets.files().into_iter().chain(self.file.clone()));
+        let failure = (files != self.followed).then(|| self.watch.follow(files.iter().cloned()).err()).flatten();
+        self.followed = files;
+        failure.map(|cause| Error::input(format!("saved files will not reload: {cause}")))
+    }
+
+    fn draw(&mut self, order: &Order) -> Result<Shown> {
+        let first = &order.scenes[0];
+        let audit = order.audit.then(|| Audit::of(first, &mut self.assets)).transpose()?;
+        let (began, mut pictures, mut camera) = (Instant::now(), Vec::new(), None);
+        for scene in &order.scenes {
+            let Composition { mut frame, placements, view, clip_from_world } =
+                Composition::of(scene, &mut self.assets, scene.settings.time)?;
+            let reach = view.position.distance(view.target) * 0.03;
+            order
+                .guides
+                .iter()
+                .for_each(|&guide| self.guides.add(guide, &mut frame, &placements, clip_from_world, reach));
+            camera.get_or_insert((view, clip_from_world));
+            pictures.push(if order.on_cpu {
+                self.cpu.draw(&frame)?;
+                Picture::Drawn(ColorImage::from_rgb(
+                    frame.size.map(|side| side as usize),
+                    self.cpu.read().pixels().as_flattened(),
+                ))
+            } else {
+                Picture::Composed(frame)
+            });
+        }
+        let (view, clip_from_world) = camera.expect("an order has a scene");
+        let audit = audit.map(|audit| {
+            let warnings = [&first.warnings[..], &self.assets.warnings(), &audit.undeclared].concat();
+            (audit, warnings)
+        });
+        Ok(Shown { pictures, view, clip_from_world, took: began.elapsed(), audit })
+    }
+}

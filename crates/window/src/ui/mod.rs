@@ -1,0 +1,283 @@
+//! The egui side: it shows the lab, and turns input into the lab's edits.
+
+mod dialogs;
+mod hud;
+mod items;
+mod overlays;
+mod panel;
+mod screen;
+mod theme;
+mod uniforms;
+mod viewport;
+mod widgets;
+
+use crate::Options;
+use crate::engine::{Engine, Order, Reply};
+use crate::guides::Guide;
+use crate::lab::{Edit, Lab};
+use dialogs::{Dialog, Next};
+use eframe::egui::{self, Event, Key, Modifiers, ViewportCommand};
+use screen::Screen;
+use shadelab_base::{Error, ErrorKind, Result};
+use shadelab_scene::{Audit, Scene};
+use std::time::{Duration, Instant};
+
+pub(crate) const PANEL_WIDTH: f32 = 312.0;
+/// Animation asks for no more frames than this allows, where no display holds it back.
+const SHORTEST_FRAME: Duration = Duration::from_millis(8);
+
+/// What a split view can set side by side: its name, the setting, and its values left and right.
+const SPLITS: [(&str, &str, [&str; 2]); 2] =
+    [("Gouraud | Phong", "shading", ["gouraud", "phong"]), ("Phong | Blinn", "highlight", ["phong", "blinn"])];
+
+/// What is shown besides the scene.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Aids {
+    normals: bool,
+    wireframe: bool,
+    axes: bool,
+    cones: bool,
+    /// An index into [`SPLITS`].
+    split: Option<usize>,
+}
+
+pub(crate) struct App {
+    lab: Lab,
+    engine: Engine,
+    screen: Screen,
+    aids: Aids,
+    viewport: viewport::Viewport,
+    dialog: Option<Dialog>,
+    audit: Audit,
+    warnings: Vec<Error>,
+    /// Why the scene's file does not read, and why its last frame did not draw.
+    broken_file: Option<Error>,
+    broken_frame: Option<Error>,
+    /// A passing message, and when it came.
+    notice: Option<(String, Instant)>,
+    /// What the last frame was asked for with, and whether it has come.
+    ordered: Option<(u64, Aids, [u32; 2])>,
+    waiting_since: Option<Instant>,
+    needs_audit: bool,
+    last_tick: Option<Instant>,
+    title: String,
+    may_close: bool,
+}
+
+/// A key by the name that `[keys]` gives it.
+fn key_name(key: Key) -> String {
+    let symbol = if key == Key::Minus { "-" } else { key.symbol_or_name() };
+    if symbol.is_ascii() { symbol } else { key.name() }.to_lowercase()
+}
+
+impl App {
+    pub fn new(context: &eframe::CreationContext, scene: Scene, options: Options) -> Self {
+        theme::apply(&context.egui_ctx);
+        let waker = context.egui_ctx.clone();
+        Self {
+            lab: Lab::new(scene, options.changes),
+            engine: Engine::start(move || waker.request_repaint()),
+            screen: Screen::new(context.gl.clone().expect("eframe is built for OpenGL"), options.on_cpu),
+            aids: Aids::default(),
+            viewport: viewport::Viewport::default(),
+            dialog: None,
+            audit: Audit::default(),
+            warnings: Vec::new(),
+            broken_file: None,
+            broken_frame: None,
+            notice: None,
+            ordered: None,
+            waiting_since: None,
+            needs_audit: true,
+            last_tick: None,
+            title: String::new(),
+            may_close: false,
+        }
+    }
+
+    fn notify(&mut self, message: impl std::fmt::Display) {
+        self.notice = Some((message.to_string(), Instant::now()));
+    }
+
+    fn report(&mut self, outcome: Result<()>) {
+        outcome.unwrap_or_else(|error| self.notify(error));
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        self.needs_audit |= !matches!(edit, Edit::Set(_));
+        let outcome = self.lab.edit(edit);
+        self.report(outcome);
+    }
+
+    fn receive(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
+        while let Ok(reply) = self.engine.replies.try_recv() {
+            match reply {
+                Reply::Opened(Err(error)) => self.dialog = Some(Dialog::Failed(error)),
+                Reply::Reloaded(Err(error)) => self.broken_file = Some(error),
+                Reply::Opened(Ok(scene)) => {
+                    (self.lab, self.audit, self.ordered) = (Lab::new(*scene, Vec::new()), Audit::default(), None);
+                    self.loaded();
+                }
+                Reply::Reloaded(Ok(scene)) => {
+                    self.lab.reload(*scene);
+                    self.loaded();
+                }
+                Reply::Shown(shown) => {
+                    self.waiting_since = None;
+                    let drawn = shown.and_then(|mut shown| {
+                        self.lab.view = Some(shown.view);
+                        if let Some(audited) = shown.audit.take() {
+                            (self.audit, self.warnings) = audited;
+                        }
+                        self.screen.show(*shown, context, frame)
+                    });
+                    if drawn.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+                        && self.screen.try_other_backend()
+                    {
+                        (self.ordered, self.needs_audit) = (None, true);
+                    } else {
+                        self.needs_audit |= drawn.is_err();
+                        self.broken_frame = drawn.err();
+                    }
+                }
+            }
+        }
+    }
+
+    fn loaded(&mut self) {
+        (self.broken_file, self.needs_audit) = (None, true);
+        self.screen.choose_backend();
+    }
+
+    fn take_keys(&mut self, context: &egui::Context) {
+        if self.dialog.is_some() || context.text_edit_focused() {
+            return;
+        }
+        let mut pressed = Vec::new();
+        let (save_as, save, screenshot) = context.input_mut(|input| {
+            input.events.retain(|event| match event {
+                Event::Key { key, pressed: true, repeat, modifiers, .. }
+                    if !modifiers.command && !modifiers.alt && self.lab.takes(&key_name(*key)) =>
+                {
+                    pressed.extend((!repeat).then(|| key_name(*key)));
+                    false
+                }
+                _ => true,
+            });
+            let shifted = input.consume_key(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+            (shifted, input.consume_key(Modifiers::COMMAND, Key::S), input.consume_key(Modifiers::COMMAND, Key::P))
+        });
+        for key in pressed {
+            let outcome = self.lab.press(&key);
+            self.report(outcome);
+        }
+        if save || save_as {
+            self.start_saving(save_as, Next::Stay, context);
+        } else if screenshot {
+            self.screenshot();
+        }
+    }
+
+    fn screenshot(&mut self) {
+        let path = self.lab.new_screenshot();
+        let saved = self
+            .screen
+            .image(self.viewport.divider)
+            .map(|image| image.save(&path).map(|()| self.notify(format!("Saved {}", path.display()))));
+        self.report(saved.unwrap_or(Ok(())));
+    }
+
+    /// Lets time pass: for the scene, if anything in it moves, and for the keys that are held.
+    fn tick(&mut self, context: &egui::Context) {
+        let (now, last) = (Instant::now(), self.last_tick);
+        if last.is_some_and(|last| now - last < SHORTEST_FRAME) {
+            return context.request_repaint_after(SHORTEST_FRAME * 3);
+        }
+        // After a stall, such as a minimised window, the scene goes on from where it was.
+        let seconds = last.map_or(0.0, |last| (now - last).as_secs_f64().min(0.5));
+        let typing = self.dialog.is_some() || context.text_edit_focused();
+        let flying = context.input(|input| {
+            !typing
+                && !input.modifiers.command
+                && self.lab.hold(|name| input.keys_down.iter().any(|&key| key_name(key) == name), seconds as f32)
+        });
+        let playing =
+            !self.lab.paused && self.broken_frame.is_none() && (self.audit.uses_time || self.lab.scene.has_motion());
+        if playing {
+            self.lab.seek(self.lab.time() + seconds);
+        }
+        self.last_tick = (playing || flying).then_some(now);
+        if flying || playing {
+            context.request_repaint_after(SHORTEST_FRAME * 4);
+        }
+    }
+
+    /// Asks for a frame, if anything has changed and the last one has come.
+    fn order(&mut self) {
+        let wanted = (self.lab.revision, self.aids, self.viewport.pixels);
+        if self.ordered == Some(wanted) || self.waiting_since.is_some() || self.viewport.pixels.contains(&0) {
+            return;
+        }
+        let side = |setting: Option<(&str, &str)>| {
+            let mut scene = self.lab.scene.clone();
+            scene.settings.size = self.viewport.pixels;
+            setting.into_iter().for_each(|(path, value)| scene.set(path, value).expect("a split's settings are valid"));
+            scene
+        };
+        let scenes = self.aids.split.map_or_else(
+            || vec![side(None)],
+            |split| SPLITS[split].2.map(|value| side(Some((SPLITS[split].1, value)))).to_vec(),
+        );
+        let guides = [(self.aids.wireframe, Guide::Wireframe), (self.aids.normals, Guide::Normals)]
+            .into_iter()
+            .filter_map(|(on, guide)| on.then_some(guide));
+        self.engine.draw(Order {
+            scenes,
+            guides: guides.collect(),
+            on_cpu: self.screen.on_cpu,
+            audit: std::mem::take(&mut self.needs_audit),
+        });
+        (self.ordered, self.waiting_since) = (Some(wanted), Some(Instant::now()));
+    }
+}
+
+impl eframe::App for App {
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if context.input(|input| input.viewport().close_requested())
+            && self.lab.has_unsaved_changes()
+            && !self.may_close
+        {
+            [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)]
+                .into_iter()
+                .for_each(|command| context.send_viewport_cmd(command));
+            self.leave(Next::Quit, context);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        self.receive(&context, frame);
+        self.take_keys(&context);
+        if let Some(path) = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+            self.leave(Next::Open(path), &context);
+        }
+        self.tick(&context);
+        egui::Panel::right("panel")
+            .exact_size(PANEL_WIDTH)
+            .resizable(false)
+            .frame(theme::panel())
+            .show(ui, |ui| self.panel(ui));
+        egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui));
+        self.show_dialog(&context);
+        self.order();
+        let title = format!(
+            "{}{} - shadelab",
+            self.lab.scene.origin.stem(),
+            if self.lab.has_unsaved_changes() { "*" } else { "" }
+        );
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}

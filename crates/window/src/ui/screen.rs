@@ -1,0 +1,138 @@
+//! The pictures on screen: the `cpu` back end's as uploads, and the `gl` back end's straight from its textures.
+
+use crate::engine::{Picture, Shown};
+use eframe::egui::{self, ColorImage, Rect, TextureHandle, TextureId, TextureOptions, pos2};
+use eframe::glow;
+use glam::Mat4;
+use rustc_hash::FxHashMap;
+use shadelab_base::Result;
+use shadelab_frame::{Backend, Image};
+use shadelab_gl::Renderer;
+use std::sync::Arc;
+use std::time::Instant;
+
+enum Side {
+    Uploaded(TextureHandle, Arc<ColorImage>),
+    Native(TextureId),
+}
+
+pub(super) struct Screen {
+    /// One for each side of a split view.
+    renderers: [Renderer; 2],
+    registered: FxHashMap<glow::Texture, TextureId>,
+    sides: Vec<Side>,
+    /// Whether the user chose the `cpu` back end or not, if they chose.
+    chosen: Option<bool>,
+    pub on_cpu: bool,
+    /// The camera of the picture on screen.
+    pub clip_from_world: Option<Mat4>,
+    pub milliseconds: f32,
+}
+
+impl Screen {
+    #[allow(unsafe_code, reason = "the boundary to OpenGL")]
+    pub fn new(gl: Arc<glow::Context>, chosen: Option<bool>) -> Self {
+        // SAFETY: eframe keeps its context current whenever it calls the app, and only the app has these.
+        let renderers = [gl.clone(), gl].map(|gl| unsafe { Renderer::new(gl) });
+        let mut screen = Self {
+            renderers,
+            registered: FxHashMap::default(),
+            sides: Vec::new(),
+            chosen,
+            on_cpu: true,
+            clip_from_world: None,
+            milliseconds: 0.0,
+        };
+        screen.choose_backend();
+        screen
+    }
+
+    fn prefers_cpu(&self) -> bool {
+        self.chosen.unwrap_or_else(|| self.renderers[0].is_software())
+    }
+
+    pub fn choose_backend(&mut self) {
+        self.on_cpu = self.prefers_cpu();
+    }
+
+    /// Turns to the other back end, unless the user chose this one or the other has been tried.
+    pub fn try_other_backend(&mut self) -> bool {
+        let may = self.chosen.is_none() && self.on_cpu == self.prefers_cpu();
+        self.on_cpu ^= may;
+        may
+    }
+
+    pub fn device(&self) -> String {
+        if self.on_cpu { shadelab_cpu::Cpu::new().device() } else { self.renderers[0].device() }
+    }
+
+    pub fn show(&mut self, shown: Shown, context: &egui::Context, frame: &mut eframe::Frame) -> Result<()> {
+        let (began, count) = (Instant::now(), shown.pictures.len());
+        for (index, (picture, renderer)) in shown.pictures.into_iter().zip(&mut self.renderers).enumerate() {
+            let side = match picture {
+                Picture::Drawn(image) => {
+                    let image = Arc::new(image);
+                    let mut handle = match self.sides.get(index) {
+                        Some(Side::Uploaded(handle, _)) => handle.clone(),
+                        _ => context.load_texture("picture", ColorImage::example(), TextureOptions::NEAREST),
+                    };
+                    handle.set(image.clone(), TextureOptions::NEAREST);
+                    Side::Uploaded(handle, image)
+                }
+                Picture::Composed(composed) => {
+                    renderer.draw(&composed)?;
+                    let texture = renderer.opaque_texture().expect("it has drawn");
+                    Side::Native(
+                        *self.registered.entry(texture).or_insert_with(|| frame.register_native_glow_texture(texture)),
+                    )
+                }
+            };
+            self.sides.splice(index..self.sides.len().min(index + 1), [side]);
+        }
+        self.sides.truncate(count);
+        let milliseconds = (shown.took + began.elapsed()).as_secs_f32() * 1e3;
+        let steady = (0.5..2.0).contains(&(milliseconds / self.milliseconds));
+        self.milliseconds = if steady { self.milliseconds * 0.9 + milliseconds * 0.1 } else { milliseconds };
+        self.clip_from_world = Some(shown.clip_from_world);
+        Ok(())
+    }
+
+    /// Paints the picture, or two that meet at `divider`, from 0 to 1.
+    pub fn paint(&self, painter: &egui::Painter, rect: Rect, divider: f32) {
+        for (side, start) in self.sides.iter().zip([0.0, divider]) {
+            let (texture, top) = match side {
+                Side::Uploaded(handle, _) => (handle.id(), 0.0),
+                Side::Native(texture) => (*texture, 1.0),
+            };
+            let painter = painter.with_clip_rect(rect.with_min_x(rect.left() + rect.width() * start));
+            painter.image(
+                texture,
+                rect,
+                Rect::from_min_max(pos2(0.0, top), pos2(1.0, 1.0 - top)),
+                egui::Color32::WHITE,
+            );
+        }
+    }
+
+    /// What [`Self::paint`] paints.
+    pub fn image(&self, divider: f32) -> Option<Image> {
+        let read = |(side, renderer): (&Side, &Renderer)| match side {
+            Side::Uploaded(_, image) => Image::new(
+                image.resolution().map(|side| side as u32),
+                image.as_raw().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect(),
+            ),
+            Side::Native(_) => renderer.read(),
+        };
+        self.sides.iter().zip(&self.renderers).map(read).reduce(|left, right| {
+            let width = left.size()[0] as usize;
+            let pick = |(index, (left, right)): (usize, (&[u8; 3], &[u8; 3]))| {
+                *if ((index % width) as f32) < divider * width as f32 { left } else { right }
+            };
+            if left.size() == right.size() {
+                Image::new(left.size(), left.pixels().iter().zip(right.pixels()).enumerate().map(pick).collect())
+            } else {
+                left
+            }
+        })
+    }
+}

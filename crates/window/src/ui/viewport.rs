@@ -1,0 +1,144 @@
+//! The picture, and what the mouse does in it.
+
+use super::overlays::Projector;
+use super::{App, SPLITS, theme};
+use crate::lab::Gesture;
+use eframe::egui::{
+    self, Align2, CursorGrab, CursorIcon, Event, FontId, Key, PointerButton, Rect, Response, Sense, Stroke, Ui,
+    ViewportCommand, pos2, vec2,
+};
+use glam::Vec2;
+use shadelab_scene::LightType;
+
+/// How near the pointer has to be to a light to take it, in points.
+const REACH: f32 = 16.0;
+
+pub(super) struct Viewport {
+    pub pixels: [u32; 2],
+    /// Where a split view's pictures meet, from 0 to 1.
+    pub divider: f32,
+    /// Whether the fly camera has the mouse.
+    pub captured: bool,
+    held_light: Option<usize>,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { pixels: [0; 2], divider: 0.5, captured: false, held_light: None }
+    }
+}
+
+impl App {
+    pub(super) fn picture(&mut self, ui: &mut Ui) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let rect = response.rect;
+        self.viewport.pixels = [rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()).round() as u32);
+        painter.rect_filled(rect, 0.0, theme::BACKDROP);
+        self.screen.paint(&painter, rect, self.viewport.divider);
+        let projector =
+            self.screen.clip_from_world.map(|clip_from_world| Projector { painter: &painter, rect, clip_from_world });
+        projector.iter().for_each(|projector| projector.aids(&self.lab, self.aids));
+        if !projector.is_some_and(|projector| self.drag_light(ui, &response, &projector)) {
+            self.steer(ui, &response);
+        }
+        self.divider(ui, rect);
+        self.hud(ui, rect);
+    }
+
+    /// Lets the user drag a light's marker. Returns whether they are.
+    fn drag_light(&mut self, ui: &Ui, response: &Response, projector: &Projector) -> bool {
+        let (time, lights) = (self.lab.time(), &self.lab.scene.lights);
+        let pointer =
+            ui.input(|input| input.pointer.press_origin()).or(response.hover_pos()).filter(|_| !self.viewport.captured);
+        let shown = lights.iter().enumerate().filter(|(_, light)| light.on && light.r#type != LightType::Directional);
+        let distances = shown
+            .filter_map(|(index, light)| Some((projector.point(light.position_at(time))?.distance(pointer?), index)));
+        let near = distances
+            .filter(|(distance, _)| *distance < REACH)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, index)| index);
+        if response.drag_started_by(PointerButton::Primary) || !response.dragged() {
+            self.viewport.held_light = near.filter(|_| response.dragged());
+        }
+        let Some(index) =
+            self.viewport.held_light.or(near.filter(|_| !response.dragged())).filter(|&index| index < lights.len())
+        else {
+            return false;
+        };
+        let position = lights[index].position_at(time);
+        projector.ring(position, &self.lab.scene.light_name(index));
+        ui.ctx().set_cursor_icon(CursorIcon::Grab);
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| self.viewport.held_light.is_some()) {
+            let moved = self.lab.move_light(index, projector.under(pointer, position));
+            self.report(moved);
+        }
+        self.viewport.held_light.is_some()
+    }
+
+    fn capture(&mut self, ui: &Ui, captured: bool) {
+        if std::mem::replace(&mut self.viewport.captured, captured) != captured {
+            // macOS can only lock the pointer, and X11 only confine it.
+            let grab = if cfg!(target_os = "macos") { CursorGrab::Locked } else { CursorGrab::Confined };
+            ui.ctx().send_viewport_cmd(ViewportCommand::CursorGrab(if captured { grab } else { CursorGrab::None }));
+            ui.ctx().send_viewport_cmd(ViewportCommand::CursorVisible(!captured));
+        }
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &Response) {
+        let in_heights = |by: egui::Vec2| Vec2::new(by.x, by.y) / response.rect.height();
+        let (escaped, shift, wheel, pinch) = ui.input(|input| {
+            (
+                input.key_pressed(Key::Escape) || !input.focused,
+                input.modifiers.shift,
+                input.smooth_scroll_delta.y,
+                input.zoom_delta(),
+            )
+        });
+        let moved = ui.input(|input| {
+            input
+                .events
+                .iter()
+                .map(|event| if let Event::MouseMoved(by) = event { in_heights(*by) } else { Vec2::ZERO })
+                .sum::<Vec2>()
+        });
+        let pans = response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle) || shift;
+        match (self.viewport.captured, in_heights(response.drag_delta())) {
+            (true, _) if moved != Vec2::ZERO => self.lab.move_camera(Gesture::Turn(moved)),
+            (false, by) if by != Vec2::ZERO => {
+                self.lab.move_camera(if pans { Gesture::Pan(by) } else { Gesture::Turn(by) })
+            }
+            _ => {}
+        }
+        let notches = wheel / 40.0 + pinch.ln() * 10.0;
+        if notches != 0.0 && (response.hovered() || self.viewport.captured) {
+            self.lab.move_camera(Gesture::Zoom(notches));
+        }
+        self.capture(
+            ui,
+            (self.viewport.captured || response.clicked()) && self.lab.flies() && !escaped && self.dialog.is_none(),
+        );
+    }
+
+    fn divider(&mut self, ui: &Ui, rect: Rect) {
+        let Some(split) = self.aids.split else { return };
+        let x = rect.left() + rect.width() * self.viewport.divider;
+        let grip = ui
+            .interact(
+                Rect::from_x_y_ranges(x - 9.0..=x + 9.0, rect.y_range()),
+                ui.scope_id().with("divider"),
+                Sense::DRAG,
+            )
+            .on_hover_cursor(CursorIcon::ResizeHorizontal);
+        if let Some(pointer) = grip.interact_pointer_pos() {
+            self.viewport.divider = ((pointer.x - rect.left()) / rect.width()).clamp(0.02, 0.98);
+        }
+        let (painter, middle) = (ui.painter(), pos2(x, rect.bottom() - 40.0));
+        painter.vline(x, rect.y_range(), Stroke::new(1.5, theme::ACCENT));
+        painter.circle(middle, 7.0, theme::BACKDROP, Stroke::new(2.0, theme::ACCENT));
+        for (name, (side, anchor)) in
+            SPLITS[split].0.split(" | ").zip([(-1.0, Align2::RIGHT_CENTER), (1.0, Align2::LEFT_CENTER)])
+        {
+            painter.text(middle + vec2(16.0 * side, 0.0), anchor, name, FontId::proportional(15.0), theme::ACCENT);
+        }
+    }
+}
