@@ -21,8 +21,8 @@
 //! let request = Request::new(Stage::Fragment, vec![Slot { varying: 0, vertex: 0, component: 0 }]);
 //! assert_eq!(
 //!     Routine::compile(&program, &request)?.to_string(),
-//!     "once:\n  u2 = FAdd 1.0 uniform[0][0]\n\
-//!      each batch:\n  r0 = FAdd(FMul(r0, u2), r0)  ; line 1\n\
+//!     "once:\n  u3 = FAdd uniform[0][0] 1.0\n\
+//!      each batch:\n  r0 = FAdd(FMul(r0, u3), r0)  ; line 1\n\
 //!      outputs: r0\n"
 //! );
 //! # Ok::<(), shadelab_base::Error>(())

@@ -67,7 +67,7 @@ fn a_spin_that_is_switched_off_holds_and_resumes_without_a_jump() {
 fn flying_does_not_depend_on_the_frame_rate_and_resets() {
     let (mut slow, mut fast) = (lesson("pyramid"), lesson("pyramid"));
     slow.hold(|key| key == "d", 1.0);
-    (0..100).for_each(|_| drop(fast.hold(|key| key == "d", 0.01)));
+    assert!((0..100).all(|_| fast.hold(|key| key == "d", 0.01)));
     assert!(position(&slow).distance(position(&fast)) < 1e-3 && position(&slow).x > 4.0);
     assert!(fast.edits.len() == 1 && !fast.has_unsaved_changes());
     fast.press("0").unwrap();
