@@ -91,6 +91,11 @@ pub(crate) enum Step {
         table: std::ops::Range<usize>,
     },
     Sample(Box<SampleStep>),
+    Double {
+        op: crate::exec::doubles::DoubleOp,
+        out: [u32; 2],
+        args: Box<[Operand; 4]>,
+    },
     Clear(std::ops::Range<usize>),
     Load {
         out: u32,
@@ -202,6 +207,9 @@ impl fmt::Display for Routine {
                 Step::Lookup { out, index, table } => format!("r{out} = u[{table:?}][{}]", self.show(*index)),
                 Step::Sample(step) => {
                     format!("{} = texture[{}] {}", list(&step.out.map(Operand::Register)), step.sampler, list(&step.at))
+                }
+                Step::Double { op, out, args } => {
+                    format!("{} = double {op:?} {}", list(&out.map(Operand::Register)), list(&**args))
                 }
                 Step::Clear(words) => format!("memory[{words:?}] = 0"),
                 Step::Load { out, address } => format!("r{out} = memory[{}]", self.show(*address)),

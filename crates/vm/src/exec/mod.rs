@@ -1,5 +1,6 @@
 //! The executor: runs a routine's steps over the rows of a batch.
 
+pub(crate) mod doubles;
 pub(crate) mod kernels;
 pub mod lanes;
 mod math;
@@ -135,6 +136,7 @@ impl Machine {
                     batch.look_up(simd, out, batch.lanes(index), &bindings.table[table.clone()])
                 }
                 Step::Sample(ref step) => batch.sample(simd, step, bindings.textures[step.sampler]),
+                Step::Double { op, out, ref args } => batch.double(simd, op, out, args),
                 Step::Clear(ref words) => self.memory[words.start * BATCH..words.end * BATCH].fill(0),
                 Step::Load { out, address } => batch.load(simd, out, batch.lanes(address), &self.memory),
                 Step::Store { mask, address, value } => {
@@ -207,7 +209,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn sample<S: Simd>(&self, simd: S, step: &SampleStep, texture: &Texture) {
         let (at, out) = (step.at.map(|operand| self.lanes(operand)), step.out.map(|register| self.register(register)));
         simd.vectorize(
@@ -219,6 +221,22 @@ impl<'a> Batch<'a> {
                     for (out, channel) in out.iter().zip(color) {
                         out[row].set(Row::of(channel));
                     }
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn double<S: Simd>(&self, simd: S, op: doubles::DoubleOp, out: [u32; 2], args: &[Operand; 4]) {
+        let (args, out) = (args.map(|operand| self.lanes(operand)), out.map(|register| self.register(register)));
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for (row, (low, high)) in out[0].iter().zip(out[1]).enumerate().take(self.rows) {
+                    let words = crate::inlined!(|arg: usize| args[arg].row(simd, row).to_array());
+                    let result = doubles::apply(op, [words(0), words(1), words(2), words(3)]);
+                    low.set(Row(result[0]));
+                    high.set(Row(result[1]));
                 }
             },
         );

@@ -42,7 +42,7 @@ impl Builder {
         }
         let rate = match kind {
             Kind::Constant(_) => Rate::Constant,
-            Kind::Input(_) | Kind::Lookup | Kind::Sample { .. } => Rate::Varying,
+            Kind::Input(_) | Kind::Pair | Kind::Double(_) | Kind::Lookup | Kind::Sample { .. } => Rate::Varying,
             _ => args.iter().map(|&arg| self.graph[arg].rate).fold(Rate::Uniform, Rate::max),
         };
         let open_scope = |&arg: &Value| {
@@ -79,6 +79,9 @@ impl Builder {
     }
 
     pub fn op(&mut self, op: Op, args: &[Value]) -> Value {
+        if let Some(value) = self.on_doubles(op, args) {
+            return value;
+        }
         if args.iter().all(|&arg| self.constant(arg).is_some()) {
             let bits = std::array::from_fn(|index| args.get(index).and_then(|&arg| self.constant(arg)).unwrap_or(0));
             return self.bits(op.evaluate(bits));
@@ -155,6 +158,9 @@ impl Builder {
 
     /// What a variable holds after the lanes of `guard` store `new` over `old`.
     pub fn merge(&mut self, guard: Guard, new: Value, mut old: Value) -> Value {
+        if let Some(double) = self.by_halves(new, old, |ir, new, old| ir.merge(guard, new, old)) {
+            return double;
+        }
         while let Some((earlier, stored, before)) = self.as_merge(old) {
             if self.graph.guards.within(earlier, guard) {
                 old = before;
@@ -178,7 +184,10 @@ impl Builder {
     }
 
     /// What the lanes of `guard` see of `value`: merges that they all took, or all missed, fall away.
-    pub fn seen_by(&self, guard: Guard, mut value: Value) -> Value {
+    pub fn seen_by(&mut self, guard: Guard, mut value: Value) -> Value {
+        if let Some(double) = self.by_halves(value, value, |ir, half, _| ir.seen_by(guard, half)) {
+            return double;
+        }
         while let Some((stored, new, old)) = self.as_merge(value) {
             value = match () {
                 () if self.graph.guards.within(guard, stored) => new,
@@ -199,11 +208,15 @@ impl Builder {
 
     /// A value of the open loop that starts as `first`; [`Self::carry`] says how it goes on.
     pub fn phi(&mut self, first: Value) -> Value {
-        self.pinned(Kind::Phi, &[first, first])
+        self.by_halves(first, first, |ir, half, _| ir.phi(half))
+            .unwrap_or_else(|| self.pinned(Kind::Phi, &[first, first]))
     }
 
     pub fn carry(&mut self, phi: Value, next: Value) {
-        self.graph.nodes[phi.index()].args[1] = next;
+        match self.halves(phi) {
+            Some(phis) => phis.into_iter().zip(self.widened(next)).for_each(|(phi, next)| self.carry(phi, next)),
+            None => self.graph.nodes[phi.index()].args[1] = next,
+        }
     }
 
     /// Ends the open loop, whose lanes are `inside`, and of which `again` take another turn.

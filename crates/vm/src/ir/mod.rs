@@ -5,6 +5,7 @@
 //! Scheduling later finds what can be skipped when no lane is under a guard. Only loops remain as control.
 
 mod build;
+mod doubles;
 mod guards;
 
 pub(crate) use build::Builder;
@@ -67,7 +68,11 @@ pub(crate) enum Kind {
         sampler: usize,
         filtered: bool,
     },
-    /// `[sample]`
+    /// `[low, high]`: a double.
+    Pair,
+    /// `[low, high, low, high]`
+    Double(crate::exec::doubles::DoubleOp),
+    /// `[sample or double]`: one of its several results.
     Channel(usize),
     /// Zeroes that many words of each lane's memory, from a start.
     Clear(usize, usize),

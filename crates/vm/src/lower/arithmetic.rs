@@ -1,9 +1,10 @@
 //! SPIR-V's operators, as scalar operations.
 
 use super::{Lowering, unsupported};
+use crate::exec::doubles::DoubleOp;
 use crate::ir::{Builder, Op, Value};
 use shadelab_base::Result;
-use shadelab_glsl::spirv::{self, Instruction, Scalar, word, words};
+use shadelab_glsl::spirv::{self, Instruction, word, words};
 
 /// Something that can be an operation's argument: a value, or a literal.
 pub(super) trait Argument: Copy {
@@ -44,12 +45,8 @@ pub(super) use ir;
 
 impl Lowering<'_> {
     /// An instruction's operands from `start` on.
-    pub(super) fn operands(&self, instruction: &Instruction, start: usize) -> Result<Vec<Vec<Value>>> {
-        let is_double = |kind| self.module.numeric(kind).is_some_and(|numeric| numeric.scalar == Scalar::Double);
-        if words(instruction, start).map(|id| self.kind_of(id)).chain(instruction.result_type).any(is_double) {
-            return Err(unsupported("doubles"));
-        }
-        Ok(words(instruction, start).map(|id| self.copy_of(id)).collect())
+    pub(super) fn operands(&self, instruction: &Instruction, start: usize) -> Vec<Vec<Value>> {
+        words(instruction, start).map(|id| self.copy_of(id)).collect()
     }
 
     /// Applies `scalar` component by component. An operand with one component serves for all.
@@ -91,7 +88,8 @@ impl Lowering<'_> {
         {
             return Err(unsupported(format!("the operation {opcode:?}")));
         }
-        let operands = self.operands(instruction, 0)?;
+        let operands = self.operands(instruction, 0);
+        let to_double = self.is_double(instruction.result_type.unwrap_or(0));
         let shape = self.module.numeric(self.kind_of(word(instruction, 0)));
         let (rows, columns) = shape.map_or((1, 1), |shape| (shape.rows, shape.columns));
         Ok(match (opcode, &operands[..]) {
@@ -99,6 +97,16 @@ impl Lowering<'_> {
             (MatrixTimesVector | MatrixTimesMatrix, [a, b]) => self.product(a, b, columns),
             (VectorTimesMatrix, [a, b]) => self.product(a, b, rows),
             (OuterProduct, [a, b]) => self.product(a, b, 1),
+            (FConvert, [a]) if to_double => a.clone(),
+            (FConvert, [a]) => a
+                .iter()
+                .map(|&a| self.ir.halves(a).map_or(a, |a| self.ir.compute(DoubleOp::ToFloat, a, a)[0]))
+                .collect(),
+            (ConvertSToF | ConvertUToF, [a]) if to_double => {
+                let op = DoubleOp::Like(if opcode == ConvertSToF { Op::SToF } else { Op::UToF });
+                let halves = Vec::from_iter(a.iter().map(|&a| self.ir.compute(op, [a; 2], [a; 2])));
+                halves.into_iter().map(|halves| self.ir.pair(halves)).collect()
+            }
             (Transpose, [a]) => transposed(a, rows),
             (Any, [a]) => vec![a.iter().fold(Value::ZERO, |any, &next| ir!(self.ir, Or(any, next)))],
             (All, [a]) => vec![a.iter().fold(Value::TRUE, |all, &next| ir!(self.ir, And(all, next)))],

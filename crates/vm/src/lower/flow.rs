@@ -231,7 +231,8 @@ impl<'a> Lowering<'a> {
         let inside = self.ir.open_loop(entry);
         let returned_before = self.ir.phi(Value::ZERO);
         for &cell in &carried {
-            self.variables.cells[cell] = self.ir.phi(self.ir.seen_by(entry, before[cell]));
+            let first = self.ir.seen_by(entry, before[cell]);
+            self.variables.cells[cell] = self.ir.phi(first);
         }
         let start = self.variables.cells.clone();
         let again = self.turn(call, inside, range)?;

@@ -12,7 +12,7 @@ impl Lowering<'_> {
         use Function::*;
         let function =
             Function::from_u32(word(instruction, 1)).ok_or_else(|| unsupported("this extension's function"))?;
-        let operands = self.operands(instruction, 2)?;
+        let operands = self.operands(instruction, 2);
         Ok(match (function, &operands[..]) {
             (Length, [a]) => vec![self.length(a)],
             (Distance, _) => {

@@ -100,7 +100,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn constant(&mut self, scalar: Scalar, bits: u64) -> Value {
-        self.ir.bits(if scalar == Scalar::Bool { (bits as u32).wrapping_neg() } else { bits as u32 })
+        match scalar {
+            Scalar::Double => self.ir.double(bits),
+            Scalar::Bool => self.ir.bits((bits as u32).wrapping_neg()),
+            _ => self.ir.bits(bits as u32),
+        }
     }
 
     /// What each scalar of a type is.
@@ -129,6 +133,10 @@ impl<'a> Lowering<'a> {
         self.scalars(id).to_vec()
     }
 
+    fn is_double(&self, kind: Id) -> bool {
+        self.module.numeric(kind).is_some_and(|numeric| numeric.scalar == Scalar::Double)
+    }
+
     fn kind_of(&self, id: Id) -> Id {
         match &self.meanings[id as usize] {
             Meaning::Scalars(kind, _) => *kind,
@@ -153,7 +161,7 @@ impl<'a> Lowering<'a> {
         let (first, second) = (word(instruction, 0), word(instruction, 1));
         let kind = instruction.result_type.unwrap_or(0);
         self.spend(1 + instruction.result_type.map_or(0, |kind| self.module.size(kind) / 4))?;
-        let values = match instruction.class.opcode {
+        let mut values = match instruction.class.opcode {
             Op::Line => {
                 self.ir.line = second;
                 return Ok(());
@@ -202,6 +210,12 @@ impl<'a> Lowering<'a> {
             opcode if textures::is_texture(opcode) => self.texture(instruction)?,
             _ => self.arithmetic(instruction)?,
         };
+        if self.is_double(kind) {
+            for value in &mut values {
+                let halves = self.ir.widened(*value);
+                *value = self.ir.pair(halves);
+            }
+        }
         self.meanings[instruction.result_id.unwrap_or(0) as usize] = Meaning::Scalars(kind, values);
         Ok(())
     }

@@ -113,7 +113,9 @@ impl Lowering<'_> {
             {
                 let (id, kind) = result.result_id.zip(result.result_type).expect("a function and a phi have results");
                 count(kind)?;
-                self.variables.add(id, vec![Value::UNREAD; module.size(kind)], true);
+                let unread_pair = self.ir.pair([Value::UNREAD; 2]);
+                let unread = |scalar| if scalar == Scalar::Double { unread_pair } else { Value::UNREAD };
+                self.variables.add(id, self.scalar_kinds(kind).into_iter().map(unread).collect(), true);
             }
         }
         self.variables.initial = self.variables.cells.clone();
@@ -205,7 +207,7 @@ impl Lowering<'_> {
         values
     }
 
-    pub(super) fn read_cell(&self, cell: usize) -> Value {
+    pub(super) fn read_cell(&mut self, cell: usize) -> Value {
         self.ir.seen_by(self.guard, self.variables.cells[cell])
     }
 
@@ -323,6 +325,11 @@ impl Lowering<'_> {
 
     pub(super) fn store(&mut self, pointer: &Pointer, values: &[Value]) -> Result<()> {
         self.spend(values.len() / 4)?;
+        if self.variables.in_memory.contains(&pointer.variable)
+            && values.iter().any(|&value| self.ir.halves(value).is_some())
+        {
+            return Err(super::unsupported("indexing a long array of doubles by a value that is not constant"));
+        }
         values
             .iter()
             .zip(pointer.offset..)

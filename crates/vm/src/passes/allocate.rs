@@ -244,6 +244,7 @@ impl<'a> Allocator<'a> {
         dying.iter().for_each(|&value| self.release(value));
         let results = match node.kind {
             Kind::Sample { .. } => 4,
+            Kind::Double(_) => 2,
             Kind::Clear(..) | Kind::Store(_) | Kind::Report(..) => 0,
             _ => 1,
         };
@@ -263,11 +264,19 @@ impl<'a> Allocator<'a> {
                 filtered,
                 at: [0, 1, 2, 3].map(|index| operands[index]),
             })),
+            Kind::Double(op) => {
+                Step::Double { op, out: [out, home[1]], args: Box::new([0, 1, 2, 3].map(|index| operands[index])) }
+            }
             Kind::Clear(start, length) => Step::Clear(start..start + length),
             Kind::Load => Step::Load { out, address: operands[0] },
             Kind::Store(_) => Step::Store { mask: operands[0], address: operands[1], value: operands[2] },
             Kind::Report(_, event) => Step::Report { event, mask: operands[0], values: operands[1..].to_vec() },
-            Kind::Channel(_) | Kind::Constant(_) | Kind::Uniform { .. } | Kind::TextureSize { .. } | Kind::Loop(_) => {
+            Kind::Channel(_)
+            | Kind::Pair
+            | Kind::Constant(_)
+            | Kind::Uniform { .. }
+            | Kind::TextureSize { .. }
+            | Kind::Loop(_) => {
                 return;
             }
         };

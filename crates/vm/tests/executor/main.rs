@@ -59,3 +59,13 @@ fn a_costly_branch_is_skipped_and_shared_work_is_done_once() {
     let dump = compile(source, true).unwrap().routine.to_string();
     assert!(dump.find("skip to").unwrap() < dump.find("Sin").unwrap() && dump.matches("Sin").count() == 1, "{dump}");
 }
+
+#[test]
+fn doubles_keep_the_digits_that_floats_lose() {
+    let source = "flat in ivec2 v; out vec2 y;
+        double grown(double x, int turns) { for (int i = 0; ; i++) { if (i >= turns) return x; x += 1e-12lf; } }
+        void main() { dvec2 d = dvec2(grown(1.0lf, v.x), v.y); y = vec2((d.x - 1.0) * 1e12lf, length(d) > 5.0 ? fract(d.y / 4) : -1.0); }";
+    let results = compile(source, true).unwrap().run(&mut Machine::default(), &[], &[[3, 2], [7, 9]]).unwrap();
+    let grown = |turns| (((0..turns).fold(1.0, |x, _| x + 1e-12) - 1.0f64) * 1e12) as f32;
+    assert_eq!(results, [[grown(3), -1.0], [grown(7), 0.25]].map(|y| Some(y.map(f32::to_bits).to_vec())));
+}
