@@ -2,7 +2,7 @@
 
 use crate::dialect::{self, Unit};
 use crate::glslang::{self, Complaint};
-use crate::source::{FAILED_INCLUDE, Includes, Joined, SourceFile, SourceMap};
+use crate::source::{FAILED_INCLUDE, Includes, Joined, SourceFile, SourceMap, declared_version};
 use crate::spirv::{Global, Module, StorageClass};
 use crate::token::{self, Token};
 use crate::{Interface, Varying, guard, user_name, varying};
@@ -58,9 +58,12 @@ impl Shader {
         self.map.place(names.iter().find_map(|&name| self.declared_at.get(name)).copied().unwrap_or(0))
     }
 
-    fn compile(unit: &Unit, map: SourceMap) -> Result<Self> {
-        let (version, binary) =
-            lowest_version(unit.stage, &unit.tokens()).map_err(|complaint| explain(complaint, &map))?;
+    fn compile(unit: &mut Unit, map: SourceMap) -> Result<Self> {
+        let mut compiled = lowest_version(unit.stage, &unit.tokens());
+        if compiled.is_err() && unit.repair(declared_version(&map.files()[0].text).is_none()) {
+            compiled = lowest_version(unit.stage, &unit.tokens());
+        }
+        let (version, binary) = compiled.map_err(|complaint| explain(complaint, &map))?;
         let module =
             Module::parse(&binary).map_err(|message| Error::new(ErrorKind::Shader, message).at(map.place(0)))?;
         let declared_at = unit.declarations().map(|(name, line)| (name.to_owned(), line)).collect();
@@ -84,7 +87,7 @@ impl Program {
             let stages = sources.iter().map(|(stage, file)| preprocess(*stage, file, options));
             let (stages, maps): (Vec<_>, Vec<_>) = stages.collect::<Result<_>>()?;
             let mut program = Self { shaders: Vec::new(), interface: Interface::new() };
-            for (unit, map) in dialect::translate(stages).iter().zip(maps) {
+            for (unit, map) in dialect::translate(stages).iter_mut().zip(maps) {
                 let mut shader = Shader::compile(unit, map)?;
                 program.interface.add(&shader, &unit.bindings)?;
                 (shader.inputs, shader.outputs) =

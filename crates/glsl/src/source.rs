@@ -64,7 +64,7 @@ pub(crate) const FAILED_INCLUDE: &str = "sl_failed_include_";
 impl Joined {
     pub fn new(file: &SourceFile, defines: &[(&str, &str)], includes: &dyn Includes) -> Result<Self> {
         let mut joined = Self::default();
-        let (number, es) = declared_version(&file.text);
+        let (number, es) = declared_version(&file.text).unwrap_or((110, false));
         joined.push("#version 330 core", None);
         // Line 2 stays empty for the declarations that translation adds.
         joined.push("", None);
@@ -117,7 +117,14 @@ impl Joined {
                 Some(("pragma", "once")) => self.once.push(file.name.clone()),
                 // Extensions go too: the search for a version finds the core one that has the feature.
                 Some(("version" | "extension" | "pragma" | "line", _)) => {}
-                _ => self.push(&with_our_macros(line), origin),
+                // Drivers only warn of words after these, and of a macro that is defined again.
+                Some((name @ ("else" | "endif"), _)) => self.push(&format!("#{name}"), origin),
+                Some(("define", rest)) => {
+                    let name = crate::token::pieces(rest).next().unwrap_or_default();
+                    self.push(&respelled(&format!("#undef {name}")), origin);
+                    self.push(&respelled(line), origin);
+                }
+                _ => self.push(&respelled(line), origin),
             }
         }
         open.pop();
@@ -146,22 +153,25 @@ pub(crate) fn directive(line: &str) -> Option<(&str, &str)> {
 }
 
 /// The version that the shader believes it has, and whether that is OpenGL ES.
-fn declared_version(text: &str) -> (u32, bool) {
-    let Some((_, rest)) = text.lines().filter_map(directive).find(|(name, _)| *name == "version") else {
-        return (110, false);
-    };
+pub(crate) fn declared_version(text: &str) -> Option<(u32, bool)> {
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+    let (_, rest) = lines.filter_map(directive).find(|(name, _)| *name == "version")?;
     let mut words = rest.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let number = words.next().and_then(|word| word.parse().ok()).unwrap_or(110);
-    (number, number == 100 || words.next() == Some("es"))
+    Some((number, number == 100 || words.next() == Some("es")))
 }
 
-/// Swaps the macros that tell the version for ours, since we compile at another than is declared.
-fn with_our_macros(line: &str) -> String {
-    let ours = |word| match word {
-        "__VERSION__" => "sl_VERSION",
-        "GL_ES" => "sl_ES",
-        "GL_FRAGMENT_PRECISION_HIGH" => "sl_FRAGMENT_PRECISION_HIGH",
-        _ => word,
+/// Swaps the macros that tell the version for ours, since we compile at another than is declared, and the
+/// numbers that glslang's preprocessor stops at, such as `1f`, for floats.
+fn respelled(line: &str) -> String {
+    let is_whole = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let ours = |word: &str| match word {
+        "__VERSION__" => "sl_VERSION".into(),
+        "GL_ES" => "sl_ES".into(),
+        "GL_FRAGMENT_PRECISION_HIGH" => "sl_FRAGMENT_PRECISION_HIGH".into(),
+        _ if word.strip_suffix(['f', 'F']).is_some_and(is_whole) => format!("{}.0", &word[..word.len() - 1]),
+        _ if is_whole(word) && word.parse::<u32>().is_err() => format!("{word}.0"),
+        _ => word.to_owned(),
     };
     crate::token::pieces(line).map(ours).collect()
 }

@@ -177,12 +177,15 @@ pub(super) fn declare_built_ins(stage: Stage, tokens: &mut Vec<Token>, old: &Old
 /// Drops lines like `varying vec4 gl_TexCoord[2];`, since we declare those ourselves.
 fn drop_redeclarations(stage: Stage, tokens: &mut Vec<Token>) {
     for index in 2..tokens.len() {
-        let is_old = |name: &str| varying(stage, name).is_some() || variable(stage, name).is_some();
+        let is_old = |name: &str| {
+            varying(stage, name).is_some() || variable(stage, name).is_some() || listed("Position PointSize", name)
+        };
         if tokens[index].text.strip_prefix("gl_").is_some_and(is_old)
             && listed("in out uniform", &tokens[index - 2].text)
         {
             let end = crate::token::find_outside_brackets(tokens, index, &[";"]);
-            tokens[index - 2..end].iter_mut().for_each(|token| token.text.clear());
+            let start = tokens[..index].iter().rposition(|token| listed("; }", &token.text)).map_or(0, |at| at + 1);
+            tokens[start..end].iter_mut().for_each(|token| token.text.clear());
         }
     }
     tokens.retain(|token| !token.text.is_empty());
@@ -229,6 +232,7 @@ fn variable(stage: Stage, name: &str) -> Option<String> {
         (_, "NormalScale") => ("uniform float", ""),
         _ if listed("ModelViewMatrix ProjectionMatrix ModelViewProjectionMatrix", matrix) => ("uniform mat4", ""),
         _ if matrix == "TextureMatrix" => ("uniform mat4", "[8]"),
+        (_, "ClipPlane" | "TextureEnvColor") => ("uniform vec4", "[8]"),
         _ => {
             let declares =
                 |variables: &str| variables.split(' ').any(|variable| variable.trim_end_matches("[8]") == name);

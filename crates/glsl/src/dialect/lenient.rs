@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 pub(super) fn relax(tokens: &mut Vec<Token>) {
     drop_precision(tokens);
     rename_cg_words(tokens);
+    drop_c_words(tokens);
+    construct_casts(tokens);
+    end_last_labels(tokens);
     construct_brace_initialisers(tokens);
     drop_untrue_const(tokens);
 }
@@ -30,9 +33,16 @@ fn rename_cg_words(tokens: &mut [Token]) {
     for index in 0..tokens.len() {
         let word = text_at(tokens, index);
         let glsl = match (word, text_at(tokens, index + 1)) {
-            ("float2", _) => "vec2",
-            ("float3", _) => "vec3",
-            ("float4", _) => "vec4",
+            ("half", _) => "float",
+            ("float2" | "half2", _) => "vec2",
+            ("float3" | "half3", _) => "vec3",
+            ("float4" | "half4", _) => "vec4",
+            ("float2x2", _) => "mat2",
+            ("float3x3", _) => "mat3",
+            ("float4x4", _) => "mat4",
+            ("truncate", "(") => "trunc",
+            ("ddx", "(") => "dFdx",
+            ("ddy", "(") => "dFdy",
             ("lerp", "(") => "mix",
             ("frac", "(") => "fract",
             ("atan2", "(") => "atan",
@@ -41,6 +51,60 @@ fn rename_cg_words(tokens: &mut [Token]) {
         };
         if !declared.contains(word) && !structs.contains(word) {
             tokens[index].text = glsl.into();
+        }
+    }
+}
+
+/// Drops `static`, `inline` and the second of two semicolons outside a `for`, and makes `unsigned int` a `uint`.
+fn drop_c_words(tokens: &mut Vec<Token>) {
+    let mut parentheses = 0;
+    for index in 0..tokens.len() {
+        match (text_at(tokens, index), text_at(tokens, index + 1)) {
+            ("(", _) => parentheses += 1,
+            (")", _) => parentheses -= 1,
+            (";", ";") if parentheses == 0 => tokens[index].text.clear(),
+            ("static" | "inline", _) => tokens[index].text.clear(),
+            ("unsigned", "int") => (tokens[index].text, tokens[index + 1].text) = (String::new(), "uint".into()),
+            _ => {}
+        }
+    }
+    tokens.retain(|token| !token.text.is_empty());
+}
+
+/// `(float) i` becomes `float(i)`.
+fn construct_casts(tokens: &mut [Token]) {
+    for open in (0..tokens.len()).rev() {
+        // `float f(float);` is a prototype.
+        let follows_name = tokens[..open].last().is_some_and(|token| token.is_word() && token.text != "return");
+        let is_cast = tokens[open].text == "(" && text_at(tokens, open + 2) == ")" && !follows_name;
+        if !is_cast || !is_numeric_type(&tokens[open + 1].text) {
+            continue;
+        }
+        let mut last = open + 3;
+        while matches!(text_at(tokens, last), "-" | "+" | "!") {
+            last += 1;
+        }
+        last = if text_at(tokens, last) == "(" { closing(tokens, last) } else { last };
+        loop {
+            last = match text_at(tokens, last + 1) {
+                "(" | "[" => closing(tokens, last + 1),
+                "." => last + 2,
+                _ => break,
+            };
+        }
+        if last < tokens.len() {
+            tokens.swap(open, open + 1);
+            tokens[open + 2..=last].rotate_left(1);
+        }
+    }
+}
+
+/// A `switch` may end with a label.
+fn end_last_labels(tokens: &mut Vec<Token>) {
+    for index in (1..tokens.len()).rev() {
+        if tokens[index].text == "}" && tokens[index - 1].text == ":" {
+            let added = ["break", ";"].map(|text| tokens[index].beside(text));
+            tokens.splice(index..index, added);
         }
     }
 }
@@ -110,7 +174,10 @@ fn drop_untrue_const(tokens: &mut Vec<Token>) {
             let equals = find_outside_brackets(&tokens[..part.end], part.start, &["="]);
             let varies = |at: usize| {
                 let word = &tokens[at].text;
-                let is_variable = declared.contains(word) || word.starts_with("gl_");
+                let is_variable = declared.contains(word)
+                    || word.starts_with("gl_")
+                    // glslang does not fold these.
+                    || matches!(word.as_str(), "determinant" | "inverse" | "transpose");
                 is_variable && tokens[at - 1].text != "." && !constants.contains(word) && !names.contains(word)
             };
             constant &= !(equals..part.end).any(varies);

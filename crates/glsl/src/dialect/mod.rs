@@ -4,6 +4,8 @@ mod declarations;
 mod legacy;
 mod lenient;
 mod names;
+mod repair;
+mod strict;
 mod varyings;
 mod zeroed;
 
@@ -11,6 +13,7 @@ use crate::Stage;
 use crate::token::Token;
 use declarations::Item;
 pub use names::user_name;
+use rustc_hash::FxHashSet;
 
 /// The uniform of a driver's text that gives points their size, where the shader does not.
 pub const POINT_SIZE_UNIFORM: &str = "sl_DrawPointSize";
@@ -38,7 +41,9 @@ impl Unit {
 
     /// The stage for an OpenGL driver, where what was never written has to be made to read 0.
     pub fn driver_tokens(&self) -> Vec<Token> {
-        let mut tokens = self.tokens_of(&zeroed::items(self));
+        let mut items = zeroed::items(self);
+        items.iter_mut().for_each(strict::spell_out);
+        let mut tokens = self.tokens_of(&items);
         if self.feeds_rasteriser
             && !tokens.iter().any(|token| matches!(token.text.as_str(), "gl_PointSize" | "gl_PerVertex"))
         {
@@ -61,6 +66,13 @@ impl Unit {
     /// The line that declares each global variable.
     pub fn declarations(&self) -> impl Iterator<Item = (&str, u32)> {
         self.items.iter().filter_map(Item::variable).map(|variable| (variable.name.text.as_str(), variable.name.line))
+    }
+
+    /// The words that its functions and plain globals use.
+    fn mentions(&self) -> FxHashSet<String> {
+        let code =
+            self.items.iter().filter_map(|item| if let Item::Other(tokens) = item { Some(tokens) } else { None });
+        code.flatten().map(|token| token.text.clone()).collect()
     }
 
     fn tokens_of(&self, items: &[Item]) -> Vec<Token> {
@@ -98,6 +110,7 @@ pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>) -> Vec<Unit> {
         unit
     };
     let mut units: Vec<Unit> = stages.into_iter().map(unit).collect();
+    varyings::drop_idle_clashes(&mut units);
     varyings::connect(&mut units);
     units
 }

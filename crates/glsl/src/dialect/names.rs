@@ -1,23 +1,24 @@
 //! Renames what a shader calls by a word that core GLSL keeps for itself.
 
-use crate::token::{Token, closing, is_word, text_at};
+use crate::token::{Token, closing, find_outside_brackets, is_word, text_at};
 use rustc_hash::FxHashSet;
 
 /// Begins our stand-in for an old built-in, in place of `gl_`.
 pub(super) const BUILT_IN: &str = "sl_";
 /// Goes before a user's name that clashes.
-const CLASHING: &str = "slu_";
+pub(super) const CLASHING: &str = "slu_";
 
 /// Keywords in some version, which are plain names in an older one or to NVIDIA's driver.
-const RESERVED: &str = "active buffer case cast centroid class coherent common default enum extern external filter \
-    fixed flat half inline input interface invariant layout long namespace noinline noperspective output packed \
+const RESERVED: &str = "active asm buffer case cast centroid class coherent common default enum extern external filter \
+    fixed flat goto half image1D image2D image3D imageCube inline input interface invariant layout long namespace noinline noperspective output packed \
     partition patch precise public readonly resource restrict row_major sample shared short sizeof smooth static \
     subroutine superp switch template this typedef uint union unsigned using volatile writeonly";
 
-/// Built-in functions that people name variables after, and then go on calling.
-const FUNCTIONS: &str = "abs acos all any asin atan ceil clamp cos cross degrees determinant distance dot equal exp \
-    exp2 floor fract inverse length log log2 max min mix mod normalize not pow radians reflect refract round sign \
-    sin smoothstep sqrt step tan texture transpose trunc";
+/// Built-in functions that people name variables and functions of their own after, and then go on calling.
+const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross degrees determinant \
+    distance dot equal exp exp2 faceforward floor fma fract frexp fwidth inverse inversesqrt isinf isnan ldexp length \
+    log log2 matrixCompMult max min mix mod modf noise1 noise2 noise3 noise4 normalize not outerProduct pow radians \
+    reflect refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texture transpose trunc";
 
 /// A name, or a message, with our renaming undone.
 pub fn user_name(text: &str) -> String {
@@ -52,12 +53,18 @@ pub(super) fn declared(tokens: &[Token]) -> FxHashSet<String> {
     let is_type =
         |word: &str| is_numeric_type(word) || word == "void" || word.contains("sampler") || structs.contains(word);
     let mut names = FxHashSet::default();
-    for index in (1..tokens.len()).filter(|&index| tokens[index].is_word()) {
-        let (before, after) = (text_at(tokens, index - 1), text_at(tokens, index + 1));
-        if is_type(before) || (before == "," && matches!(after, ";" | "=")) {
-            names.insert(tokens[index].text.clone());
+    for kind in (0..tokens.len()).filter(|&index| is_type(&tokens[index].text)) {
+        let mut at = if text_at(tokens, kind + 1) == "[" { closing(tokens, kind + 1) + 1 } else { kind + 1 };
+        while is_word(text_at(tokens, at)) {
+            names.insert(tokens[at].text.clone());
+            // `float a = 1., b, c` goes on after each comma; a parameter list has a type there.
+            at = find_outside_brackets(tokens, at, &[",", ";", "{"]) + 1;
+            if text_at(tokens, at - 1) != "," || !matches!(text_at(tokens, at + 1), "," | ";" | "=" | "[") {
+                break;
+            }
         }
     }
+    names.retain(|name| !is_numeric_type(name));
     names
 }
 
@@ -65,12 +72,20 @@ pub(super) fn free_reserved_names(tokens: &mut [Token]) {
     let declared = declared(tokens);
     let reserved: FxHashSet<&str> = RESERVED.split_ascii_whitespace().filter(|&word| declared.contains(word)).collect();
     let functions: FxHashSet<&str> = FUNCTIONS.split_ascii_whitespace().collect();
+    // Drivers disagree on whether a shader's function hides the built-ins of its name, so it gets another.
+    let structs = structs(tokens);
+    let is_result = |word: &str| is_numeric_type(word) || word == "void" || structs.contains(word);
+    let heads = tokens.windows(3).filter(|head| is_result(&head[0].text) && head[2].text == "(");
+    let redefined: FxHashSet<String> = heads.map(|head| head[1].text.clone()).collect();
     let mut index = 0;
     while index < tokens.len() {
         let (word, next) = (text_at(tokens, index), text_at(tokens, index + 1));
         if word == "layout" && next == "(" {
             index = closing(tokens, index + 1);
-        } else if (reserved.contains(word) && !is_word(next)) || (functions.contains(word) && next != "(") {
+        } else if (reserved.contains(word) && !is_word(next))
+            || (functions.contains(word)
+                && (next != "(" || (redefined.contains(word) && text_at(tokens, index.wrapping_sub(1)) != ".")))
+        {
             tokens[index].text.insert_str(0, CLASHING);
         }
         index += 1;

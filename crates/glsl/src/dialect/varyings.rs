@@ -3,9 +3,10 @@
 use super::Unit;
 use super::declarations::{Item, Variable};
 use crate::Stage;
-use crate::token::Token;
+use crate::token::{Token, text_at};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-const INTERPOLATION: [&str; 4] = ["flat", "smooth", "noperspective", "centroid"];
+const INTERPOLATION: [&str; 5] = ["flat", "smooth", "noperspective", "centroid", "invariant"];
 
 fn variables<'a>(unit: &'a mut Unit, qualifier: &str) -> Vec<&'a mut Variable> {
     unit.items.iter_mut().filter_map(Item::variable_mut).filter(|variable| variable.is(qualifier)).collect()
@@ -14,7 +15,7 @@ fn variables<'a>(unit: &'a mut Unit, qualifier: &str) -> Vec<&'a mut Variable> {
 /// Uniforms are fed by name, as floats, and laid out as std140, so the rest would only raise the version needed.
 pub(super) fn simplify_uniforms(unit: &mut Unit) {
     // A shader may declare a uniform that a file it includes declares too.
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let spelling = |uniform: &Variable| {
         Vec::from_iter(uniform.kind.iter().chain([&uniform.name]).chain(&uniform.rest).map(|token| token.text.clone()))
     };
@@ -36,16 +37,47 @@ pub(super) fn simplify_uniforms(unit: &mut Unit) {
     unit.bindings = bindings;
 }
 
+/// Drops a declaration that its stage never uses, where another stage gives the name another type.
+pub(super) fn drop_idle_clashes(units: &mut [Unit]) {
+    let describe = |variable: &Variable| {
+        (variable.name.text.clone(), variable.is("uniform"), text_at(&variable.kind, 0).to_owned())
+    };
+    let all = Vec::from_iter(units.iter().flat_map(|unit| &unit.items).filter_map(Item::variable).map(describe));
+    let mut kinds = FxHashMap::<_, FxHashSet<_>>::default();
+    all.into_iter().for_each(|(name, is_uniform, kind)| _ = kinds.entry((name, is_uniform)).or_default().insert(kind));
+    for unit in units {
+        let mentions = unit.mentions();
+        let is_idle_clash = |(name, is_uniform, kind): (String, bool, String)| {
+            !kind.is_empty() && !mentions.contains(&name) && kinds[&(name, is_uniform)].len() > 1
+        };
+        unit.items.retain(|item| !item.variable().map(describe).is_some_and(is_idle_clash));
+    }
+}
+
 /// Pairs each stage's inputs with the outputs before it, and numbers the colour outputs.
 pub(super) fn connect(units: &mut [Unit]) {
     for index in 1..units.len() {
         let [earlier, later] = &mut units[index - 1..=index] else { unreachable!("the range holds two") };
+        let is_fragment = later.stage == Stage::Fragment;
         let (mut outputs, mut inputs) = (variables(earlier, "out"), variables(later, "in"));
         let location = |variable: &Variable| variable.layout_value("location");
-        let by_location = outputs.iter().chain(&inputs).all(|variable| location(variable).is_some());
+        // A location counts where both stages give it; the rest go by name.
+        let given = FxHashSet::from_iter(outputs.iter().filter_map(|output| location(output)));
+        let shared =
+            FxHashSet::from_iter(inputs.iter().filter_map(|input| location(input)).filter(|at| given.contains(at)));
+        for variable in outputs.iter_mut().chain(&mut inputs) {
+            if location(variable).is_some_and(|at| !shared.contains(&at)) {
+                variable.drop_layout(&["location"]);
+            }
+        }
         for input in inputs.iter_mut().filter(|input| !input.name.text.starts_with("gl_")) {
-            let feeds = |output: &Variable| {
-                if by_location { location(output) == location(input) } else { output.name.text == input.name.text }
+            let kind = text_at(&input.kind, 0);
+            if is_fragment && kind.starts_with(['i', 'u']) && super::names::is_numeric_type(kind) && !input.is("flat") {
+                input.qualifiers.insert(0, input.qualifiers[0].beside("flat"));
+            }
+            let feeds = |output: &Variable| match location(input) {
+                Some(wanted) => location(output) == Some(wanted),
+                None => output.name.text == input.name.text,
             };
             match outputs.iter_mut().find(|output| feeds(output)) {
                 Some(output) => {
@@ -59,14 +91,14 @@ pub(super) fn connect(units: &mut [Unit]) {
                 None => input.orphan = true,
             }
         }
-        if !by_location {
-            outputs.iter_mut().chain(&mut inputs).for_each(|variable| variable.drop_layout(&["location"]));
-        }
     }
     for unit in units.iter_mut().filter(|unit| unit.stage == Stage::Fragment) {
         let old_outputs =
             if unit.prelude.contains("sl_FragData") { 8 } else { usize::from(unit.prelude.contains("sl_FragColor")) };
+        let mentions = unit.mentions();
         let mut outputs = variables(unit, "out");
+        // An output that is never written must not take the picture's place.
+        outputs.sort_by_key(|output| !mentions.contains(&output.name.text));
         let taken: Vec<u32> = outputs.iter().filter_map(|output| output.layout_value("location")).collect();
         let free = (old_outputs as u32..).filter(|location| !taken.contains(location));
         let unplaced =

@@ -6,10 +6,10 @@ use super::Unit;
 use super::declarations::Item;
 use super::names::is_numeric_type;
 use crate::Stage;
-use crate::token::{Token, comma_separated, find_outside_brackets, text_at};
+use crate::token::{Token, closing, comma_separated, find_outside_brackets, text_at};
 
 pub(super) fn items(unit: &Unit) -> Vec<Item> {
-    let start = starting_outputs(unit);
+    let mut start = starting_outputs(unit);
     let zeroed = |item: &Item| match item {
         Item::Variable(input) if input.orphan && !input.kind.is_empty() => {
             let mut tokens =
@@ -17,10 +17,10 @@ pub(super) fn items(unit: &Unit) -> Vec<Item> {
             if let Some(open) = tokens.windows(2).position(|pair| pair[0].text == "[" && pair[1].text == "]") {
                 tokens.insert(open + 1, input.name.beside("gl_in.length()"));
             }
-            Item::Other(initialised(tokens, ""))
+            Item::Other(initialised(tokens, &mut start))
         }
         Item::Other(tokens) if tokens.iter().all(|token| token.text != "struct" && token.text != "uniform") => {
-            Item::Other(initialised(tokens.clone(), &start))
+            Item::Other(initialised(tokens.clone(), &mut start))
         }
         _ => item.clone(),
     };
@@ -49,21 +49,32 @@ fn starting_outputs(unit: &Unit) -> String {
 }
 
 /// Adds `= type(0)` to the scalars, vectors and matrices declared without a value, and `start` to `main`.
-fn initialised(mut tokens: Vec<Token>, start: &str) -> Vec<Token> {
+///
+/// An array is filled by a loop: a local one after its declaration, a global one as part of `start`.
+fn initialised(mut tokens: Vec<Token>, start: &mut String) -> Vec<Token> {
+    let mut loops = Vec::new();
     for index in 0..tokens.len() {
-        let begins_statement = matches!(text_at(&tokens, index.wrapping_sub(1)), "" | ";" | "{" | "}");
+        let in_for = text_at(&tokens, index.wrapping_sub(2)) == "for";
+        let begins_statement = in_for || matches!(text_at(&tokens, index.wrapping_sub(1)), "" | ";" | "{" | "}");
         if begins_statement
             && is_numeric_type(&tokens[index].text)
-            && matches!(text_at(&tokens, index + 2), ";" | "," | "=")
+            && matches!(text_at(&tokens, index + 2), ";" | "," | "=" | "[")
         {
             let zero = format!(" = {}(0)", tokens[index].text);
-            for part in comma_separated(&tokens, index + 1..find_outside_brackets(&tokens, index, &[";"])) {
+            let end = find_outside_brackets(&tokens, index, &[";"]);
+            for part in comma_separated(&tokens, index + 1..end) {
+                let is_array = part.len() > 3 && closing(&tokens, part.start + 1) == part.end - 1;
                 if part.len() == 1 {
                     tokens[part.start].text += &zero;
+                } else if is_array && tokens[part.start + 1].text == "[" && !in_for {
+                    let name = &tokens[part.start].text;
+                    let fill = format!(" for (int sl_i = 0; sl_i < {name}.length(); sl_i++) {name}[sl_i]{zero};");
+                    if index == 0 { *start += &fill } else { loops.push((end, fill)) }
                 }
             }
         }
     }
+    loops.into_iter().for_each(|(end, fill)| tokens[end].text += &fill);
     if text_at(&tokens, 1) == "main"
         && let Some(body) = tokens.iter_mut().find(|token| token.text == "{")
     {

@@ -71,7 +71,8 @@ impl Compiled {
         structure: &Structure,
         gstap: bool,
     ) -> Result<Self> {
-        let default = if reader.origin.format == Format::Glib { "plain" } else { "lit" };
+        let format = reader.origin.format;
+        let default = if format == Format::Glib { "plain" } else { "lit" };
         let sources = Sources { reader: Mutex::new(reader), structure };
         let open = |stage: Stage| {
             let extension = ["vert", "tcs", "tes", "geom", "frag"][stage as usize];
@@ -86,6 +87,6 @@ impl Compiled {
         let program = Program::compile(&stages, Options { defines: &defines, includes: &sources })?;
         let uses_structure =
             program.shaders.iter().flat_map(|shader| shader.map.files()).any(|file| file.name == STRUCTURE_FILE);
-        Ok(Self { plan: Plan::new(&program, shader)?, program: Arc::new(program), uses_structure })
+        Ok(Self { plan: Plan::new(&program, shader, format)?, program: Arc::new(program), uses_structure })
     }
 }

@@ -1,7 +1,7 @@
 //! What a program wants from a scene, worked out once when it is compiled.
 
 use super::known::Known;
-use crate::{Attribute, Shader};
+use crate::{Attribute, Format, Shader};
 use rustc_hash::FxHashMap;
 use shadelab_base::{Error, ErrorKind, Result};
 use shadelab_frame::{Channel, Topology};
@@ -40,7 +40,7 @@ fn guess(name: &str) -> Option<Channel> {
     }
 }
 
-fn channels(program: &Program, shader: Option<&Shader>) -> Result<Vec<Option<Channel>>> {
+fn channels(program: &Program, shader: Option<&Shader>, format: Format) -> Result<Vec<Option<Channel>>> {
     use Channel::*;
     let attributes = &program.interface.attributes;
     let told = |name: &str| {
@@ -61,6 +61,8 @@ fn channels(program: &Program, shader: Option<&Shader>) -> Result<Vec<Option<Cha
     match unknown[..] {
         [] => {}
         [only] if !channels.contains(&Some(Position)) => channels[only] = Some(Position),
+        // GLIB cannot say what an attribute is, and glman feeds it nothing.
+        _ if format == Format::Glib => {}
         [.., last] => {
             let name = &attributes[last].name;
             let message = format!(
@@ -74,7 +76,7 @@ fn channels(program: &Program, shader: Option<&Shader>) -> Result<Vec<Option<Cha
 }
 
 impl Plan {
-    pub fn new(program: &Program, shader: Option<&Shader>) -> Result<Self> {
+    pub fn new(program: &Program, shader: Option<&Shader>, format: Format) -> Result<Self> {
         let (uniforms, mut by_name) = (&program.interface.uniforms, FxHashMap::<String, Vec<usize>>::default());
         for (index, uniform) in uniforms.iter().enumerate() {
             for name in uniform.aliases.iter().chain([&uniform.name]) {
@@ -108,7 +110,7 @@ impl Plan {
             .at(control.map.place(0)));
         }
         Ok(Self {
-            channels: channels(program, shader)?,
+            channels: channels(program, shader, format)?,
             known: uniforms.iter().enumerate().filter_map(|(index, uniform)| Some((index, known(uniform)?))).collect(),
             by_name,
             takes: program

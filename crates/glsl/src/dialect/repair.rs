@@ -1,0 +1,105 @@
+//! Edits that depend on types or scopes, which tokens do not tell. glslang's complaint says where one is needed.
+
+use super::Unit;
+use super::declarations::Item;
+use super::names::{CLASHING, is_numeric_type};
+use crate::glslang::{self, Complaint};
+use crate::token::{self, Token, closing, find_outside_brackets, text_at};
+
+/// Each repair costs a compilation.
+const MOST_REPAIRS: usize = 256;
+
+impl Unit {
+    /// Makes the repairs that glslang's complaints call for, and says whether there were any.
+    ///
+    /// With `converts`, a value is converted to whatever type is wanted, as NVIDIA's driver does for a shader
+    /// that has no `#version` line.
+    pub fn repair(&mut self, converts: bool) -> bool {
+        (0..MOST_REPAIRS).take_while(|_| self.repair_one(converts).is_some()).count() > 0
+    }
+
+    fn repair_one(&mut self, converts: bool) -> Option<()> {
+        // With a line for each token, a complaint's line names the token.
+        let mut spread = self.tokens();
+        spread.iter_mut().zip(2..).for_each(|(token, line)| token.line = line);
+        let Complaint { line, message } = glslang::compile(self.stage, &token::print(460, &spread)).err()?;
+        // The version and the prelude come before the items.
+        let mut at = line?.checked_sub(3)? as usize;
+        for item in &mut self.items {
+            let mut written = Vec::new();
+            item.write(&mut written);
+            match item {
+                _ if at >= written.len() => at -= written.len(),
+                Item::Other(tokens) => {
+                    return mend(tokens, at, &message).or_else(|| converts.then(|| convert(tokens, at, &message))?);
+                }
+                Item::Variable(_) => break,
+            }
+        }
+        None
+    }
+}
+
+fn mend(tokens: &mut Vec<Token>, at: usize, message: &str) -> Option<()> {
+    let (subject, fault) = message.strip_prefix('\'')?.split_once("': ")?;
+    let named = tokens[..=at].iter().rposition(|token| token.text == subject)?;
+    if fault.starts_with("no matching overloaded function") {
+        // The shader's own function does not take these arguments, so the built-in of its name is meant.
+        let is_call = |&index: &usize| {
+            tokens[index].text == subject && text_at(tokens, index + 1) == "(" && closing(tokens, index + 1) >= at
+        };
+        let call = (0..=at).rfind(is_call).unwrap_or(named);
+        tokens[call].text = subject.strip_prefix(CLASHING)?.into();
+    } else if matches!(subject, "&" | "|" | "^") && fault.matches(" bool'").count() == 2 {
+        tokens[named].text = subject.repeat(2);
+    } else if fault == "redefinition" {
+        // Older versions let a body declare a parameter, or a loop's counter, again.
+        let body = (1..named).rfind(|&open| tokens[open].text == "{" && closing(tokens, open) > named)?;
+        let head = (0..body).rfind(|&open| tokens[open].text == "(" && closing(tokens, open) == body - 1)?;
+        tokens[head..body].iter().find(|token| token.text == subject)?;
+        surround(tokens, body + 1, closing(tokens, body), &["{"], "}")?;
+    } else {
+        return None;
+    }
+    Some(())
+}
+
+/// Puts a constructor round a value that is assigned, returned or tested as another type than it has.
+fn convert(tokens: &mut Vec<Token>, at: usize, message: &str) -> Option<()> {
+    let (kind, start) = if message.starts_with("'return': cannot convert") {
+        (tokens[0].text.clone(), (0..=at).rfind(|&index| tokens[index].text == "return")? + 1)
+    } else if message.starts_with("'=': cannot convert") || message.starts_with("'assign': cannot convert") {
+        (
+            type_name(message.rsplit_once("' to '")?.1)?,
+            find_outside_brackets(tokens, at, &["=", "+=", "-=", "*=", "/="]) + 1,
+        )
+    } else if message == "boolean expression expected" && matches!(text_at(tokens, at), "if" | "while") {
+        ("bool".into(), at + 2)
+    } else {
+        return None;
+    };
+    let end = find_outside_brackets(tokens, start, &[";", ","]);
+    let is_converted = text_at(tokens, start) == kind && closing(tokens, start + 1) + 1 == end;
+    if is_converted || !is_numeric_type(&kind) {
+        return None;
+    }
+    surround(tokens, start, end, &[&kind, "("], ")")
+}
+
+/// GLSL's name for what glslang calls ` temp 3-component vector of float'`. Arrays and matrices have none here.
+fn type_name(description: &str) -> Option<String> {
+    let scalar = description.trim_end_matches('\'').rsplit(' ').next()?;
+    let prefix = ["", "i", "u", "b"][["float", "int", "uint", "bool"].iter().position(|&name| name == scalar)?];
+    match description.split_once("-component") {
+        _ if description.contains("array") || description.contains("matrix") => None,
+        Some((size, _)) => Some(format!("{prefix}vec{}", size.chars().last()?)),
+        None => Some(scalar.into()),
+    }
+}
+
+fn surround(tokens: &mut Vec<Token>, start: usize, end: usize, before: &[&str], after: &str) -> Option<()> {
+    let (first, last) = (tokens.get(start)?.clone(), tokens.get(end)?.clone());
+    tokens.insert(end, last.beside(after));
+    tokens.splice(start..start, before.iter().map(|&text| first.beside(text)));
+    Some(())
+}
