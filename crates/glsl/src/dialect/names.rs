@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 pub(super) const BUILT_IN: &str = "sl_";
 /// Goes before a user's name that clashes.
 pub(super) const CLASHING: &str = "slu_";
+/// Goes before a built-in function's name, for our overloads that take a float in place of a vector.
+pub(super) const WIDENING: &str = "slw_";
 
 /// Keywords in some version, which are plain names in an older one or to NVIDIA's driver.
 const RESERVED: &str = "active asm buffer case cast centroid class coherent common default enum extern external filter \
@@ -22,7 +24,10 @@ const FUNCTIONS: &str = "abs acos acosh all any asin asinh atan atanh ceil clamp
 
 /// A name, or a message, with our renaming undone.
 pub fn user_name(text: &str) -> String {
-    let original = |piece: &str| match (piece.strip_prefix(CLASHING), piece.strip_prefix(BUILT_IN)) {
+    let original = |piece: &str| match (
+        piece.strip_prefix(CLASHING).or(piece.strip_prefix(WIDENING)),
+        piece.strip_prefix(BUILT_IN),
+    ) {
         (Some(name), _) => name.to_owned(),
         (_, Some("main")) => "main".to_owned(),
         (_, Some(name)) => format!("gl_{name}"),

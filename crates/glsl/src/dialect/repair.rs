@@ -1,8 +1,8 @@
 //! Edits that depend on types or scopes, which tokens do not tell. glslang's complaint says where one is needed.
 
 use super::Unit;
-use super::declarations::Item;
-use super::names::{CLASHING, is_numeric_type};
+use super::declarations::{Item, Variable};
+use super::names::{CLASHING, WIDENING, is_numeric_type};
 use crate::glslang::{self, Complaint};
 use crate::token::{self, Token, closing, find_outside_brackets, text_at};
 
@@ -25,11 +25,22 @@ impl Unit {
         let Complaint { line, message } = glslang::compile(self.stage, &token::print(460, &spread)).err()?;
         // The version and the prelude come before the items.
         let mut at = line?.checked_sub(3)? as usize;
+        if message.ends_with("(can't modify shader input)") {
+            return self.copy_input(message.split('"').nth(1)?);
+        }
         for item in &mut self.items {
             let mut written = Vec::new();
             item.write(&mut written);
             match item {
                 _ if at >= written.len() => at -= written.len(),
+                Item::Other(tokens) if let Some((name, count)) = widened(&message) => {
+                    let call = enclosing_call(tokens, at, name)?;
+                    tokens[call].text.insert_str(0, WIDENING);
+                    if !self.prelude.contains(&format!("{WIDENING}{name}(")) {
+                        self.prelude += &widening_overloads(name, count);
+                    }
+                    return Some(());
+                }
                 Item::Other(tokens) => {
                     return mend(tokens, at, &message).or_else(|| converts.then(|| convert(tokens, at, &message))?);
                 }
@@ -38,6 +49,50 @@ impl Unit {
         }
         None
     }
+
+    /// Gives the code a copy of an input, which it may change.
+    fn copy_input(&mut self, name: &str) -> Option<()> {
+        let is_it = |input: &Variable| input.name.text == name && input.rest.is_empty();
+        let at = self.items.iter().position(|item| item.variable().is_some_and(is_it))?;
+        let (input, copy) = (self.items[at].variable()?.clone(), format!("{CLASHING}{name}"));
+        for item in &mut self.items[at..] {
+            let Item::Other(tokens) = item else { continue };
+            for index in 1..tokens.len() {
+                if tokens[index].text == name && tokens[index - 1].text != "." {
+                    tokens[index].text = copy.clone();
+                }
+            }
+        }
+        let rest = [&copy, "=", name, ";"].map(|text| input.name.beside(text));
+        self.items.insert(at + 1, Item::Other([&input.kind[..], &rest].concat()));
+        Some(())
+    }
+}
+
+/// The built-in that a complaint is about, and its count of arguments, if a float can stand for a vector there.
+fn widened(message: &str) -> Option<(&'static str, usize)> {
+    let pairs = ["atan", "max", "min", "mod", "pow", "step"].map(|name| (name, 2));
+    let mut all = pairs.into_iter().chain(["clamp", "mix", "smoothstep"].map(|name| (name, 3)));
+    all.find(|(name, _)| message.starts_with(&format!("'{name}': no matching")))
+}
+
+/// A function for each mixture of vectors and floats, which calls the built-in with vectors alone.
+fn widening_overloads(name: &str, count: usize) -> String {
+    let overload = |kind: &str, vectors: u32| {
+        let parameter = |index| format!("{} sl_{index}", if vectors >> index & 1 == 1 { kind } else { "float" });
+        let parameters = Vec::from_iter((0..count).map(parameter)).join(", ");
+        let arguments = Vec::from_iter((0..count).map(|index| format!("{kind}(sl_{index})"))).join(", ");
+        format!(" {kind} {WIDENING}{name}({parameters}) {{ return {name}({arguments}); }}")
+    };
+    let mixtures = |kind| (1..(1 << count) - 1).map(move |vectors| overload(kind, vectors));
+    ["vec2", "vec3", "vec4"].into_iter().flat_map(mixtures).collect()
+}
+
+/// The innermost call of `name` that the token at `at` is part of.
+fn enclosing_call(tokens: &[Token], at: usize, name: &str) -> Option<usize> {
+    (0..=at).rfind(|&index| {
+        tokens[index].text == name && text_at(tokens, index + 1) == "(" && closing(tokens, index + 1) >= at
+    })
 }
 
 fn mend(tokens: &mut Vec<Token>, at: usize, message: &str) -> Option<()> {
@@ -45,10 +100,7 @@ fn mend(tokens: &mut Vec<Token>, at: usize, message: &str) -> Option<()> {
     let named = tokens[..=at].iter().rposition(|token| token.text == subject)?;
     if fault.starts_with("no matching overloaded function") {
         // The shader's own function does not take these arguments, so the built-in of its name is meant.
-        let is_call = |&index: &usize| {
-            tokens[index].text == subject && text_at(tokens, index + 1) == "(" && closing(tokens, index + 1) >= at
-        };
-        let call = (0..=at).rfind(is_call).unwrap_or(named);
+        let call = enclosing_call(tokens, at, subject)?;
         tokens[call].text = subject.strip_prefix(CLASHING)?.into();
     } else if matches!(subject, "&" | "|" | "^") && fault.matches(" bool'").count() == 2 {
         tokens[named].text = subject.repeat(2);
