@@ -160,6 +160,10 @@ pub(crate) fn upload_texture(gl: &glow::Context, texture: &Texture) -> Result<gl
     let name = new_texture(gl, texture.kind, texture.sampling, &texture.levels[0].size)?;
     for (level, index) in texture.levels.iter().zip(0..) {
         let (bytes, format, kind): (&[u8], _, _) = match &level.texels {
+            // llvmpipe rounds what it filters from bytes to a byte, and shaders magnify noise until that shows.
+            Texels::Bytes(texels) if texture.kind == SamplerKind::Volume => {
+                (bytemuck::cast_slice(texels), glow::RGBA16 as i32, glow::UNSIGNED_BYTE)
+            }
             Texels::Bytes(texels) => (bytemuck::cast_slice(texels), glow::RGBA8 as i32, glow::UNSIGNED_BYTE),
             Texels::Floats(texels) => (bytemuck::cast_slice(texels), glow::RGBA32F as i32, glow::FLOAT),
         };
