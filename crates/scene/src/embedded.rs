@@ -35,7 +35,9 @@ fn find(
 }
 
 pub(crate) fn library_file(name: &str) -> Result<&'static str> {
-    find(SHADERS.iter(), name)
+    // What a lesson's shaders include is there for any shader.
+    let included = FILES.iter().copied().flatten().filter(|(name, _)| name.ends_with(".glsl"));
+    find(SHADERS.iter().chain(included), name)
 }
 
 pub(crate) fn lesson_file(name: &str) -> Result<&'static str> {
