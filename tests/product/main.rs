@@ -3,7 +3,13 @@
 mod agreement;
 mod commands;
 mod common;
+mod dialects;
+mod examples;
+mod glib;
+mod language;
 mod lighting;
 mod settings;
+mod textures;
+mod tutorials;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
