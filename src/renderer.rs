@@ -1,6 +1,6 @@
 //! Chooses a back end, and draws with it.
 
-use crate::{ErrorKind, Image, Result, Scene};
+use crate::{ErrorKind, Image, Result, Scene, Show};
 use shadelab_cpu::Cpu;
 use shadelab_frame::Backend as _;
 use shadelab_gl::Gl;
@@ -43,6 +43,12 @@ impl Renderer {
         Ok(self.gl.as_mut().filter(|_| self.drew_with_gl).map_or_else(|| self.cpu.read(), Gl::read))
     }
 
+    /// The scene at a time with a variable of its fragment shaders as the colour. The `cpu` back end draws it.
+    pub fn show_at(&mut self, scene: &mut Scene, time: f64, show: &Show) -> Result<Image> {
+        self.drew_with_gl = false;
+        show.draw(&mut self.cpu, &scene.frame(time)?).map(|()| self.cpu.read())
+    }
+
     /// Draws a frame in full and waits for it, without reading it back: for timing.
     pub fn draw_at(&mut self, scene: &mut Scene, time: f64) -> Result<()> {
         let frame = scene.frame(time)?;
@@ -59,6 +65,11 @@ impl Renderer {
         }
         self.drew_with_gl = true;
         self.gl.as_mut().expect("it was made above, or at the start").draw(&frame)
+    }
+
+    /// The shaders that the `cpu` back end has compiled so far, as its own instructions.
+    pub fn instructions(&self) -> String {
+        self.cpu.dump()
     }
 
     /// What it last drew with, or would draw with, in words.

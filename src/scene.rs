@@ -1,6 +1,7 @@
 //! A scene with the files that it has loaded.
 
-use crate::{Backend, Error, Image, Renderer, Result, Value};
+use crate::{Backend, Error, Explanation, Finding, Image, Renderer, Result, Value};
+use shadelab_cpu::Cpu;
 use shadelab_frame::Frame;
 use shadelab_scene::{Assets, Audit, compose, parse_changes};
 use std::path::Path;
@@ -80,6 +81,11 @@ impl Scene {
         self.scene.settings.time
     }
 
+    /// The width and the height of its picture.
+    pub fn size(&self) -> [u32; 2] {
+        self.scene.settings.size
+    }
+
     /// Loads all that the scene needs, and returns what is odd about it, short of an error.
     pub fn warnings(&mut self) -> Result<Vec<Error>> {
         let audit = Audit::of(&self.scene, &mut self.assets)?;
@@ -89,6 +95,25 @@ impl Scene {
     /// Renders one picture. For many, keep a [`Renderer`].
     pub fn render(&mut self) -> Result<Image> {
         Renderer::new(Backend::Auto)?.render(self)
+    }
+
+    /// Why a pixel has its colour. Pixel 0,0 is at the top left.
+    ///
+    /// ```
+    /// let why = shadelab::Scene::open("lights")?.explain(290, 420)?;
+    /// assert_eq!(why.object.as_deref(), Some("sphere"));
+    /// assert_eq!(why.lights[1].name, "bulb");
+    /// println!("{why}");
+    /// # Ok::<(), shadelab::Error>(())
+    /// ```
+    pub fn explain(&mut self, x: u32, y: u32) -> Result<Explanation> {
+        let frame = self.frame(self.time())?;
+        shadelab_debug::explain(&mut Cpu::new(), &self.scene, &frame, [x, y])
+    }
+
+    /// Renders with a sanitiser on, and returns what is wrong. A shader that does not compile is an error.
+    pub fn check(&mut self) -> Result<Vec<Finding>> {
+        shadelab_debug::check(&mut Cpu::new(), &self.scene, &mut self.assets)
     }
 
     pub(crate) fn frame(&mut self, time: f64) -> Result<Frame> {

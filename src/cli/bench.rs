@@ -13,6 +13,9 @@ pub struct Bench {
     /// How many frames to time, 1/60 s apart, after one to warm up
     #[arg(long, default_value_t = 20, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=shadelab_base::limits::FRAMES.most as i64))]
     frames: u32,
+    /// Also print the instructions that the cpu back end runs
+    #[arg(long, conflicts_with = "json")]
+    ir: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -30,6 +33,9 @@ impl Bench {
         };
         lap(0)?;
         let mut laps = (0..self.frames).map(lap).collect::<Result<Vec<_>>>()?;
+        if self.ir {
+            output::bytes(renderer.instructions().as_bytes())?;
+        }
         laps.sort_by(f64::total_cmp);
         let (median, device) =
             (((laps[laps.len() / 2] + laps[(laps.len() - 1) / 2]) * 500.0).round() / 1e3, renderer.device());

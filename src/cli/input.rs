@@ -1,7 +1,7 @@
 //! The options of every command that takes a scene.
 
 use super::output;
-use shadelab::{Backend, Result, Scene};
+use shadelab::{Backend, Error, Result, Scene};
 use std::path::Path;
 
 #[derive(clap::Args, Default)]
@@ -24,11 +24,14 @@ pub struct Options {
     pub backend: Backend,
 }
 
-fn size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
-    let sides = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some([width.trim().parse().ok()?, height.trim().parse().ok()?]));
-    sides.ok_or("expected a width and a height, as in 800x600")
+/// Two numbers with one of the `separators` between them.
+pub fn pair<T: std::str::FromStr>(text: &str, separators: &[&str]) -> Option<[T; 2]> {
+    let (first, second) = separators.iter().find_map(|separator| text.split_once(separator))?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(text, &["x", "X", "×"]).ok_or("expected a width and a height, as in 800x600")
 }
 
 impl Options {
@@ -40,6 +43,15 @@ impl Options {
             self.time.map(|time| format!("time={time:?}")),
         ];
         self.set.iter().cloned().chain(own.into_iter().flatten()).collect()
+    }
+
+    /// Refuses `--backend gl` for what only the `cpu` back end can do.
+    pub fn needs_cpu(&self, what: &str) -> Result<()> {
+        if self.backend == Backend::Gl {
+            Err(Error::input(format!("`{what}` watches the cpu back end at work, and cannot use gl")))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn open_quietly(&self, input: &Path) -> Result<Scene> {

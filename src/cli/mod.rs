@@ -1,6 +1,10 @@
 //! The command line: a module for each command.
 
+mod animation;
 mod bench;
+mod check;
+mod compare;
+mod explain;
 mod input;
 mod list;
 mod new;
@@ -18,6 +22,8 @@ Examples:
   shadelab                                     open the window on the first lesson
   shadelab render lights                       write lights.png
   shadelab render lights --set spot.on=false   change any setting
+  shadelab explain lights --pixel 290,420      why that pixel has its colour
+  shadelab check project1.glib                 find undefined results and unset uniforms
   shadelab new disco my-disco                  copy a lesson out, to edit it";
 
 /// A lighting and shader lab
@@ -33,6 +39,9 @@ enum Command {
     #[cfg(feature = "window")]
     View(view::View),
     Render(render::Render),
+    Explain(explain::Explain),
+    Check(check::Check),
+    Compare(compare::Compare),
     New(new::New),
     /// List the lessons, shapes and materials, and what each back end would run on
     List,
@@ -57,6 +66,9 @@ pub fn run() -> Result<ExitCode> {
         #[cfg(feature = "window")]
         Command::View(view) => view.run()?,
         Command::Render(render) => render.run()?,
+        Command::Explain(explain) => explain.run()?,
+        Command::Check(check) => return check.run(),
+        Command::Compare(compare) => return compare.run(),
         Command::New(new) => new.run()?,
         Command::List => list::run()?,
         Command::Bench(bench) => bench.run()?,

@@ -21,7 +21,11 @@ pub fn warning(warning: &Error) {
 
 /// Says which file a command has made.
 pub fn wrote(what: impl std::fmt::Display) {
-    eprintln!("wrote {}", shadelab_base::printable(&what.to_string()));
+    note(format!("wrote {what}"));
+}
+
+pub fn note(text: String) {
+    eprintln!("{}", shadelab_base::printable(&text));
 }
 
 /// Writes a result. A reader that has seen enough, such as `head`, is no failure.
@@ -41,4 +45,14 @@ pub fn line(text: impl std::fmt::Display) -> Result<()> {
 
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
     line(serde_json::to_string(value).expect("our results are plain data"))
+}
+
+/// A progress bar, which shows only on a terminal and goes when it is dropped.
+pub fn progress(total: usize, unit: &'static str) -> indicatif::ProgressBar {
+    let style = indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len} {msg}, {eta} left")
+        .expect("the template is valid");
+    indicatif::ProgressBar::new(total as u64)
+        .with_style(style)
+        .with_message(unit)
+        .with_finish(indicatif::ProgressFinish::AndClear)
 }

@@ -1,25 +1,56 @@
+use super::animation::Timing;
 use super::input::Options;
 use super::output;
-use shadelab::{Renderer, Result};
+use shadelab::{Renderer, Result, Show};
 use std::path::PathBuf;
 
-/// Render a picture
+/// Render a picture or an animation
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  shadelab render lights --size 1920x1080 --time 1.5 -o lights.jpg
+  shadelab render disco --duration 10 -o disco.gif
+  shadelab render lights --show N --range -1,1")]
 pub struct Render {
     /// A lesson's name, a .toml or .glib scene, or a model file
     input: PathBuf,
     /// The file to write: .png or .jpg, or - for standard output [default: NAME.png]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Paint a variable of the fragment shader instead of the colour
+    #[arg(long, value_name = "NAME")]
+    show: Option<String>,
+    /// The values that --show paints black and white
+    #[arg(long, value_name = "MIN,MAX", default_value = "0,1", value_parser = range, allow_hyphen_values = true, requires = "show")]
+    range: [f32; 2],
+    #[command(flatten)]
+    timing: Timing,
     #[command(flatten)]
     options: Options,
+}
+
+fn range(text: &str) -> Result<[f32; 2], &'static str> {
+    super::input::pair(text, &[",", ".."])
+        .filter(|ends: &[f32; 2]| ends.iter().all(|end| end.is_finite()))
+        .ok_or("expected two numbers, as in -1,1")
 }
 
 impl Render {
     pub fn run(self) -> Result<()> {
         let mut scene = self.options.open(&self.input)?;
-        let path = self.output.unwrap_or_else(|| format!("{}.png", scene.name()).into());
-        let image = Renderer::new(self.options.backend)?.render(&mut scene)?;
+        let extension = if self.timing.is_animation() { "gif" } else { "png" };
+        let path = self.output.unwrap_or_else(|| format!("{}.{extension}", scene.name()).into());
+        let (mut renderer, start, size) = (Renderer::new(self.options.backend)?, scene.time(), scene.size());
+        let show = self.show.map(|name| Show { name, range: self.range });
+        let mut draw = |seconds: f64| match &show {
+            Some(show) => {
+                self.options.needs_cpu("--show").and_then(|()| renderer.show_at(&mut scene, start + seconds, show))
+            }
+            None => renderer.render_at(&mut scene, start + seconds),
+        };
+        if self.timing.is_animation() {
+            return self.timing.export(&path, size, draw);
+        }
+        let image = draw(0.0)?;
         if path.as_os_str() == "-" {
             return output::bytes(&image.to_png());
         }

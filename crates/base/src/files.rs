@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::fs;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::RwLock;
 
 /// The error for a failed attempt to `verb` the file at `path`.
 pub fn failed(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
@@ -60,13 +61,27 @@ pub fn locate(folder: &Path, name: &str) -> PathBuf {
     Path::new(&name).components().try_fold(folder.to_owned(), step).unwrap_or(exact)
 }
 
+/// The error for a failed write. The cause's own text would name our temporary file.
+pub fn write_failed(path: &Path, cause: &io::Error) -> Error {
+    if cause.kind() == io::ErrorKind::NotFound {
+        failed("write", path, "there is no such folder")
+    } else {
+        failed("write", path, cause.kind())
+    }
+}
+
+/// Held for reading while a temporary file exists.
+static DRAFTS: RwLock<()> = RwLock::new(());
+
+/// Ends the process once the files that are being written are whole.
+pub fn exit_between_writes(status: i32) -> ! {
+    let _no_more = DRAFTS.write();
+    std::process::exit(status)
+}
+
 /// Writes a file through `fill`. The file at `path` changes only once all has gone well.
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fail = |cause: io::Error| match cause.kind() {
-        io::ErrorKind::NotFound => failed("write", path, "there is no such folder"),
-        // The cause itself would name our temporary file.
-        kind => failed("write", path, kind),
-    };
+    let fail = |cause: io::Error| write_failed(path, &cause);
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         // A device or a pipe must be written to, not replaced.
@@ -76,6 +91,7 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) 
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().unwrap_or(Path::new("")).join(".");
     let create = |path: &Path| fs::OpenOptions::new().write(true).create_new(true).open(path);
+    let _draft = DRAFTS.read();
     let mut draft = tempfile::Builder::new().prefix(".shadelab-").make_in(folder, create).map_err(fail)?;
     let mut out = BufWriter::new(draft.as_file_mut());
     fill(&mut out)?;

@@ -10,17 +10,21 @@
 
 mod geometry;
 mod meshlets;
+mod observe;
 mod pipeline;
 mod surface;
 mod tile;
 
 use geometry::{Job, Piece};
 use meshlets::Meshlets;
-use pipeline::{Pipeline, Pipelines, Prepared};
+use observe::Watched;
+pub use observe::{Fragment, Observer, Report};
+use pipeline::{Pipelines, Prepared};
 use rayon::prelude::*;
 use shadelab_base::Result;
-use shadelab_frame::{Backend, Binding, Frame, Image, Level, Pass, Sampling, Texels, Texture};
+use shadelab_frame::{Backend, Draw, Frame, Image, Level, Pass, Sampling, Texels, Texture};
 use shadelab_glsl::spirv::SamplerKind;
+use shadelab_vm::Probe;
 use std::sync::{Arc, Mutex};
 use surface::Surface;
 
@@ -38,6 +42,8 @@ pub struct Cpu {
     workers: Pool<geometry::Worker>,
     tiles: Pool<tile::Tile>,
     picture: Surface,
+    /// What the last frame drew into its targets.
+    targets: Vec<Texture>,
 }
 
 /// Scratch space, lent to one thread at a time.
@@ -61,48 +67,83 @@ impl Cpu {
         Self::default()
     }
 
-    /// Compiles the frame's shaders, and so finds whether this back end can draw it.
-    pub fn accepts(&mut self, frame: &Frame) -> Result<()> {
-        frame.passes.iter().try_for_each(|pass| self.pipelines_of(pass).map(drop))
+    /// Draws a frame with a probe in its shaders. A sanitiser goes into every stage of every pass; the other
+    /// probes go into the fragment shaders that draw the picture.
+    pub fn draw_probed(&mut self, frame: &Frame, probe: &Probe, observer: Option<&dyn Observer>) -> Result<()> {
+        let mut picture = std::mem::take(&mut self.picture);
+        // Inside the pool, the steps of a frame follow each other without waking this thread in between.
+        let drawn = rayon::scope(|_| self.draw_passes(frame, &mut picture, probe, observer));
+        self.picture = picture;
+        self.pipelines.forget_unused();
+        self.meshlets.forget_unused();
+        drawn
     }
 
-    fn pipelines_of(&mut self, pass: &Pass) -> Result<Vec<Arc<Pipeline>>> {
-        pass.draws.iter().map(|draw| self.pipelines.get(draw, pass.output)).collect()
+    /// The IR of the shaders that it has compiled, as text.
+    pub fn dump(&self) -> String {
+        self.pipelines.dump()
     }
 
-    fn draw_frame(&mut self, frame: &Frame, picture: &mut Surface) -> Result<()> {
+    /// One pixel of the last picture, from the bottom left.
+    pub fn pixel(&self, [x, y]: [u32; 2]) -> [u8; 3] {
+        let [red, green, blue, _] = self.picture.pixels[(y * self.picture.grid.size[0] + x) as usize].to_le_bytes();
+        [red, green, blue]
+    }
+
+    /// Runs the vertex shader of one of the last frame's draws again on some of its vertices, with a trace.
+    pub fn trace_vertices(&mut self, draw: &Draw, vertices: &[u32], observer: &dyn Observer) -> Result<()> {
+        let pipeline = self.pipelines.get(draw, 0, &[Probe::Trace, Probe::None])?;
+        let watched = Watched { observer, size: self.picture.grid.size, on_picture: true };
+        let (prepared, mut machine) =
+            (Prepared::new(draw, &pipeline, &self.targets, Some(watched)), shadelab_vm::Machine::default());
+        shadelab_vm::vectorized!(simd => geometry::shade_vertices(simd, &mut machine, &prepared, vertices))
+    }
+
+    fn draw_passes(
+        &mut self,
+        frame: &Frame,
+        picture: &mut Surface,
+        probe: &Probe,
+        observer: Option<&dyn Observer>,
+    ) -> Result<()> {
         picture.reset(frame.size, frame.samples);
         let mut surfaces = Vec::from_iter(frame.targets.iter().map(|&size| Surface::new(size)));
-        let mut targets = Vec::from_iter(surfaces.iter().map(as_texture));
+        self.targets = surfaces.iter().map(as_texture).collect();
         for (index, pass) in frame.passes.iter().enumerate() {
             let next = frame.passes[index + 1..].iter().find(|later| later.target == pass.target);
-            let goes_on = next.is_some_and(|next| next.clear.is_none());
-            match pass.target {
-                None => self.draw_pass(pass, &targets, picture, goes_on)?,
-                Some(target) => {
-                    self.draw_pass(pass, &targets, &mut surfaces[target], goes_on)?;
-                    targets[target] = as_texture(&surfaces[target]);
-                }
+            let (on_picture, everywhere) = (pass.target.is_none(), matches!(probe, Probe::Check { .. }));
+            let probes =
+                [everywhere, everywhere || on_picture].map(|probed| if probed { probe.clone() } else { Probe::None });
+            let surface = pass.target.map_or(&mut *picture, |target| &mut surfaces[target]);
+            let watched = observer.map(|observer| Watched { observer, size: surface.grid.size, on_picture });
+            if let Some(color) = pass.clear {
+                surface.clear(color);
+                observer.filter(|_| on_picture).into_iter().for_each(Observer::cleared);
             }
+            self.draw_pass(pass, surface, next.is_some_and(|next| next.clear.is_none()), &probes, watched)?;
+            pass.target.into_iter().for_each(|target| self.targets[target] = as_texture(surface));
         }
         Ok(())
     }
 
     /// Draws a pass. If a later one `goes_on` from it, the surface keeps its samples and depths.
-    fn draw_pass(&mut self, pass: &Pass, targets: &[Texture], surface: &mut Surface, goes_on: bool) -> Result<()> {
-        let pipelines = self.pipelines_of(pass)?;
+    fn draw_pass(
+        &mut self,
+        pass: &Pass,
+        surface: &mut Surface,
+        goes_on: bool,
+        probes: &pipeline::Probes,
+        watched: Option<Watched>,
+    ) -> Result<()> {
+        let pipelines =
+            pass.draws.iter().map(|draw| self.pipelines.get(draw, pass.output, probes)).collect::<Result<Vec<_>>>()?;
         let meshlets = Vec::from_iter(
             pass.draws
                 .iter()
                 .zip(&pipelines)
                 .map(|(draw, pipeline)| self.meshlets.get(&draw.mesh, pipeline.meshlet_size())),
         );
-        let prepare = |(draw, pipeline)| {
-            Prepared::new(draw, pipeline, |binding| match binding {
-                Binding::Texture(texture) => texture,
-                Binding::Target(target) => &targets[*target],
-            })
-        };
+        let prepare = |(draw, pipeline)| Prepared::new(draw, pipeline, &self.targets, watched);
         let draws: Vec<Prepared> =
             pass.draws.par_iter().zip(pipelines.par_iter().map(Arc::as_ref)).with_min_len(64).map(prepare).collect();
 
@@ -116,9 +157,6 @@ impl Cpu {
             }
             weight += 16 + meshlet.primitives * JOB_WEIGHT / pipelines[draw].meshlet_size();
             plans.last_mut().expect("there is a plan").push(Piece { draw, meshlet });
-        }
-        if let Some(color) = pass.clear {
-            surface.clear(color);
         }
         let waves = plans.len().div_ceil(WAVE_JOBS);
         for (wave, plans) in plans.chunks(WAVE_JOBS).enumerate() {
@@ -148,13 +186,7 @@ fn as_texture(surface: &Surface) -> Texture {
 
 impl Backend for Cpu {
     fn draw(&mut self, frame: &Frame) -> Result<()> {
-        let mut picture = std::mem::take(&mut self.picture);
-        // Inside the pool, the steps of a frame follow each other without waking this thread in between.
-        let drawn = rayon::scope(|_| self.draw_frame(frame, &mut picture));
-        self.picture = picture;
-        self.pipelines.forget_unused();
-        self.meshlets.forget_unused();
-        drawn
+        self.draw_probed(frame, &Probe::None, None)
     }
 
     fn read(&mut self) -> Image {

@@ -1,12 +1,13 @@
 //! Links a program's stages for the executor. They are compiled last to first, so that each computes only
 //! what the next one reads, and only that is stored, clipped and interpolated.
 
+use crate::observe::Watched;
 use rustc_hash::FxHashMap;
 use shadelab_base::{Error, ErrorKind, Result};
 use shadelab_frame::{Binding, Draw, Feed, Texture, Topology};
 use shadelab_glsl::spirv::{BuiltIn, ExecutionMode, Scalar};
 use shadelab_glsl::{Interpolation, Program, Shader, Stage};
-use shadelab_vm::{Bindings, Operand, Request, Routine, Slot};
+use shadelab_vm::{Bindings, Operand, Probe, Request, Routine, Slot};
 use std::borrow::Cow;
 use std::sync::{Arc, Weak};
 
@@ -84,9 +85,13 @@ fn unsupported(shader: &Shader, message: String) -> Error {
     Error::new(ErrorKind::Unsupported, message).at(shader.map.place(0))
 }
 
+/// The probe of the stages before the rasteriser, and that of the fragment shader.
+pub(crate) type Probes = [Probe; 2];
+
 struct Linker<'a> {
     program: &'a Program,
     mipmapped: &'a [usize],
+    probes: &'a Probes,
 }
 
 impl Linker<'_> {
@@ -98,6 +103,7 @@ impl Linker<'_> {
     ) -> Result<Linked> {
         let request = Request {
             mipmapped: self.mipmapped.to_vec(),
+            probe: self.probes[usize::from(shader.stage == Stage::Fragment)].clone(),
             ..Request::new(shader.stage, wanted.iter().flatten().copied().collect())
         };
         let routine = Routine::compile(self.program, &request)?;
@@ -209,22 +215,35 @@ impl Pipeline {
 
 type Compiled = (Weak<Program>, Arc<Pipeline>);
 
-/// The pipelines of each program that is still alive, by its address, colour output and mipmapped samplers.
+/// The pipelines of each program that is still alive, by its address, colour output, mipmapped samplers and probes.
 #[derive(Default)]
-pub(crate) struct Pipelines(FxHashMap<(usize, u32, Vec<usize>), Compiled>);
+pub(crate) struct Pipelines(FxHashMap<(usize, u32, Vec<usize>, Probes), Compiled>);
 
 impl Pipelines {
-    pub fn get(&mut self, draw: &Draw, output: u32) -> Result<Arc<Pipeline>> {
+    pub fn get(&mut self, draw: &Draw, output: u32, probes: &Probes) -> Result<Arc<Pipeline>> {
         let has_mipmaps =
             |&sampler: &usize| matches!(&draw.textures[sampler], Binding::Texture(texture) if texture.levels.len() > 1);
-        let key =
-            (Arc::as_ptr(&draw.program) as usize, output, Vec::from_iter((0..draw.textures.len()).filter(has_mipmaps)));
+        let key = (
+            Arc::as_ptr(&draw.program) as usize,
+            output,
+            Vec::from_iter((0..draw.textures.len()).filter(has_mipmaps)),
+            probes.clone(),
+        );
         if let Some((_, pipeline)) = self.0.get(&key) {
             return Ok(pipeline.clone());
         }
-        let pipeline = Arc::new(Linker { program: &draw.program, mipmapped: &key.2 }.pipeline(output)?);
+        let pipeline = Arc::new(Linker { program: &draw.program, mipmapped: &key.2, probes }.pipeline(output)?);
         self.0.insert(key, (Arc::downgrade(&draw.program), pipeline.clone()));
         Ok(pipeline)
+    }
+
+    /// The IR of every compiled stage, in an order that does not change from run to run.
+    pub fn dump(&self) -> String {
+        let stages = self.0.values().flat_map(|(_, pipeline)| {
+            [Some(&pipeline.vertex), pipeline.geometry.as_ref().map(|stage| &stage.linked), Some(&pipeline.fragment)]
+        });
+        let dumps = stages.flatten().map(|linked| format!("{}\n{}\n", linked.routine.file(), linked.routine));
+        std::collections::BTreeSet::from_iter(dumps).into_iter().collect()
     }
 
     pub fn forget_unused(&mut self) {
@@ -241,12 +260,17 @@ pub(crate) struct Prepared<'a> {
     /// Whether its fragments have to be shaded one after the other, since they blend, discard or set depth.
     pub ordered: bool,
     pub blends: bool,
+    pub watched: Option<Watched<'a>>,
     textures: Vec<&'a Texture>,
     tables: [Vec<u32>; 3],
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(draw: &'a Draw, pipeline: &'a Pipeline, texture: impl Fn(&'a Binding) -> &'a Texture) -> Self {
+    pub fn new(draw: &'a Draw, pipeline: &'a Pipeline, targets: &'a [Texture], watched: Option<Watched<'a>>) -> Self {
+        let texture = |binding: &'a Binding| match binding {
+            Binding::Texture(texture) => &**texture,
+            Binding::Target(target) => &targets[*target],
+        };
         let textures = Vec::from_iter(draw.textures.iter().map(texture));
         let table = |linked: &Linked| linked.routine.table(&draw.uniforms, &textures);
         let fragment = &pipeline.fragment;
@@ -261,7 +285,10 @@ impl<'a> Prepared<'a> {
             Feed::Mesh(channel) => draw.mesh.channel(*channel),
             Feed::Constant(value) => (value.as_slice().into(), 0),
         };
-        let ordered = blends || fragment.routine.discarded.is_some() || fragment.wanted[4].is_some();
+        let ordered = blends
+            || watched.and_then(Watched::focus).is_some()
+            || fragment.routine.discarded.is_some()
+            || fragment.wanted[4].is_some();
         debug_assert!(!matches!(draw.mesh.topology, Topology::Patches(_)), "only tessellation takes patches");
         Self {
             draw,
@@ -269,6 +296,7 @@ impl<'a> Prepared<'a> {
             attributes: draw.attributes.iter().map(numbers).collect(),
             ordered,
             blends,
+            watched,
             textures,
             tables,
         }

@@ -64,6 +64,8 @@ impl Surface {
         }
         let (grid, background) = (self.grid, self.background);
         let (width, across) = (grid.size[0] as usize, grid.tiles()[0]);
+        let focus =
+            draws.first().and_then(|draw| draw.watched?.focus()).map(|pixel| pixel.map(|at| at as usize / TILE));
         let bands = self
             .pixels
             .par_chunks_mut(width * TILE)
@@ -76,6 +78,9 @@ impl Surface {
             }
             first_error(rows.par_iter_mut().zip(kept).zip(bins).enumerate().with_max_len(2).map(
                 |(x, ((rows, kept), bin))| {
+                    if focus.is_some_and(|tile| tile != [x, y]) {
+                        return Ok(());
+                    }
                     if bin.is_empty() {
                         // A tile that was kept has its pixels already.
                         rows.iter_mut().filter(|_| kept.is_none()).for_each(|row| row.fill(background));

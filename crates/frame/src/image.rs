@@ -61,6 +61,11 @@ impl Image {
         &self.pixels
     }
 
+    /// Its pixels, to keep.
+    pub fn into_pixels(self) -> Vec<[u8; 3]> {
+        self.pixels
+    }
+
     /// One pixel.
     ///
     /// # Panics

@@ -66,8 +66,8 @@ impl Joined {
         let mut joined = Self::default();
         let (number, es) = declared_version(&file.text).unwrap_or((110, false));
         joined.push("#version 330 core", None);
-        // Line 2 stays empty for the declarations that translation adds.
-        joined.push("", None);
+        // Line 2 is where translation adds its declarations. Until then, it lets the preprocessor read `1.0lf`.
+        joined.push("#extension GL_ARB_gpu_shader_fp64 : enable", None);
         joined.push(&format!("#define sl_VERSION {number}"), None);
         let es = if es { &[("sl_ES", "1"), ("sl_FRAGMENT_PRECISION_HIGH", "1")][..] } else { &[] };
         for (name, value) in defines.iter().chain(es) {

@@ -23,16 +23,15 @@ void main() {
 #endif
 #else
     Material material = material_at(v_color, v_normal_color, v_uv);
-    vec3 tint = tint_at(v_color);
 #if UNLIT
-    vec3 color = tint * material.diffuse;
+    vec3 color = material.diffuse;
 #else
     // Between the vertices, the interpolated normal is shorter than 1.
     vec3 N = normalize(v_normal);
 #if TWO_SIDED
     if (sees_back()) N = -N;
 #endif
-    vec3 color = tint * shade(v_position, N, material);
+    vec3 color = shade(v_position, N, material);
 #endif
 #endif
     fragment_color = vec4(color, u_opacity);

@@ -22,10 +22,9 @@ void main() {
     gl_Position = u_view_projection * vec4(position, 1.0);
 #if GOURAUD
     Material material = material_at(a_color, normal_color, a_uv);
-    vec3 tint = tint_at(a_color);
-    v_front = tint * shade(position, normalize(normal), material);
+    v_front = shade(position, normalize(normal), material);
 #if TWO_SIDED
-    v_back = tint * shade(position, -normalize(normal), material);
+    v_back = shade(position, -normalize(normal), material);
 #endif
 #else
     v_position = position;

@@ -23,13 +23,11 @@ Material material_at(vec3 vertex_color, vec3 normal_color, vec2 uv) {
 #if SPECULAR_MAP
     material.specular *= texture(u_specular_map, uv).rgb;
 #endif
-    return material;
-}
-
-vec3 tint_at(vec3 vertex_color) {
 #if TINT_FROM_VERTEX
-    return vertex_color;
+    vec3 tint = vertex_color;
 #else
-    return u_tint;
+    vec3 tint = u_tint;
 #endif
+    // Tinting each term is the same as tinting their sum.
+    return Material(tint * material.ambient, tint * material.diffuse, tint * material.specular, material.shininess);
 }

@@ -32,8 +32,11 @@ mod exec;
 mod ir;
 mod lower;
 mod passes;
+mod probe;
 mod routine;
 
 pub use exec::lanes::{self, BATCH, LANES, ROWS, Row};
 pub use exec::{Bindings, Lanes, Listener, Machine};
-pub use routine::{Event, Operand, Request, Routine, Slot};
+pub use lower::{is_made_up, shown_components};
+pub use probe::{Assignment, Event, FROM_INPUT, Probe, Role};
+pub use routine::{Operand, Request, Routine, Slot};

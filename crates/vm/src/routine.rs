@@ -2,7 +2,7 @@
 
 use crate::exec::kernels;
 use crate::ir::Op;
-use crate::{lower, passes};
+use crate::{Event, Probe, lower, passes};
 use shadelab_base::Result;
 use shadelab_frame::Texture;
 use shadelab_glsl::{Program, SourceMap, Stage};
@@ -28,21 +28,13 @@ pub struct Request {
     pub mipmapped: Vec<usize>,
     /// Off, the routine gives the same bits more slowly.
     pub optimize: bool,
+    pub probe: Probe,
 }
 
 impl Request {
     pub fn new(stage: Stage, outputs: Vec<Slot>) -> Self {
-        Self { stage, outputs, mipmapped: Vec::new(), optimize: true }
+        Self { stage, outputs, mipmapped: Vec::new(), optimize: true, probe: Probe::None }
     }
-}
-
-/// What a routine can tell its listener while it runs.
-#[derive(Clone, Debug)]
-pub enum Event {
-    /// `EmitVertex()`, with the requested outputs as values.
-    Vertex,
-    /// `EndPrimitive()`
-    EndPrimitive,
 }
 
 /// Where a step finds a value.
@@ -152,6 +144,11 @@ impl Routine {
             routine.discarded = routine.outputs.pop().filter(|_| lowered.discards);
             Ok(Self { events: lowered.events, memory: lowered.memory, map: shader.map.clone(), ..routine })
         })
+    }
+
+    /// The name of the shader that it was compiled from.
+    pub fn file(&self) -> &str {
+        &self.map.files()[0].name
     }
 
     /// Computes all that is the same for every lane of a draw.

@@ -1,12 +1,13 @@
 //! The thread that does all slow work. Of the frames asked for while it was busy, it makes only the last.
 
 use crate::guides::{Guide, Guides};
+use crate::inspect::{Inspect, Inspection};
 use crate::watch::{self, Watch};
 use eframe::egui::ColorImage;
 use glam::Mat4;
 use shadelab_base::{Error, Result};
 use shadelab_cpu::Cpu;
-use shadelab_frame::{Backend, Frame};
+use shadelab_frame::Frame;
 use shadelab_scene::{Assets, Audit, Composition, Format, Scene, View};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -20,6 +21,9 @@ pub(crate) struct Order {
     /// The scene, and the one beside it in a split view.
     pub scenes: Vec<Scene>,
     pub guides: Vec<Guide>,
+    pub inspect: Inspect,
+    /// Which of the scenes the pinned pixel is in.
+    pub inspected_side: usize,
     pub on_cpu: bool,
     /// Whether what the shaders declare may have changed.
     pub audit: bool,
@@ -43,6 +47,7 @@ pub(crate) struct Shown {
     pub view: View,
     pub clip_from_world: Mat4,
     pub took: Duration,
+    pub inspection: Inspection,
     pub audit: Option<(Audit, Vec<Error>)>,
 }
 
@@ -170,21 +175,21 @@ impl Worker {
         let first = &order.scenes[0];
         let audit = order.audit.then(|| Audit::of(first, &mut self.assets)).transpose()?;
         let (began, mut pictures, mut camera) = (Instant::now(), Vec::new(), None);
-        for scene in &order.scenes {
+        let mut inspection = Inspection::default();
+        for (side, scene) in order.scenes.iter().enumerate() {
             let Composition { mut frame, placements, view, clip_from_world } =
                 Composition::of(scene, &mut self.assets, scene.settings.time)?;
+            if side == order.inspected_side {
+                inspection = order.inspect.run(&mut self.cpu, scene, &mut self.assets, &frame)?;
+            }
             let reach = view.position.distance(view.target) * 0.03;
             order
                 .guides
                 .iter()
                 .for_each(|&guide| self.guides.add(guide, &mut frame, &placements, clip_from_world, reach));
             camera.get_or_insert((view, clip_from_world));
-            pictures.push(if order.on_cpu {
-                self.cpu.draw(&frame)?;
-                Picture::Drawn(ColorImage::from_rgb(
-                    frame.size.map(|side| side as usize),
-                    self.cpu.read().pixels().as_flattened(),
-                ))
+            pictures.push(if order.on_cpu || order.inspect.is_on() {
+                Picture::Drawn(order.inspect.draw(&mut self.cpu, &frame, &inspection.findings)?)
             } else {
                 Picture::Composed(frame)
             });
@@ -194,6 +199,6 @@ impl Worker {
             let warnings = [&first.warnings[..], &self.assets.warnings(), &audit.undeclared].concat();
             (audit, warnings)
         });
-        Ok(Shown { pictures, view, clip_from_world, took: began.elapsed(), audit })
+        Ok(Shown { pictures, view, clip_from_world, took: began.elapsed(), inspection, audit })
     }
 }

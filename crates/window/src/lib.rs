@@ -8,6 +8,7 @@
 
 mod engine;
 mod guides;
+mod inspect;
 mod lab;
 mod ui;
 mod watch;

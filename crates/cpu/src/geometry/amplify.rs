@@ -75,6 +75,14 @@ impl Amplifier {
             }
             self.streams.iter_mut().for_each(|stream| (stream.in_strip, stream.in_invocation) = (0, 0));
             machine.run(routine, draw.bindings(Stage::Geometry), lanes, &mut |event, mask, values| {
+                if !matches!(routine.events[event], Event::Vertex | Event::EndPrimitive) {
+                    return draw.tell(
+                        Stage::Geometry,
+                        &stage.linked,
+                        (event, mask, values),
+                        (0..lanes).zip(meshlet.first as u32..),
+                    );
+                }
                 let (start, mut any) = (self.emitted.len(), false);
                 for (lane, stream) in
                     self.streams[..lanes].iter_mut().enumerate().filter(|(lane, _)| mask.lane(*lane) != 0)

@@ -106,11 +106,9 @@ impl Worker {
     ) -> Result<usize> {
         let (pipeline, meshlet, bindings) = (draw.pipeline, piece.meshlet, draw.bindings(Stage::Vertex));
         let mut vertices = Vertices::new(&mut job.store, start, &mut self.scratch, pipeline, grid);
-        self.machine.prepare(&pipeline.vertex.routine);
         self.amplifier.begin(pipeline.vertex.wanted.len());
         for batch in meshlet.vertices.chunks(BATCH) {
-            fetch(simd, &mut self.machine, draw, batch);
-            self.machine.run(&pipeline.vertex.routine, bindings, batch.len(), &mut |_, _, _| {})?;
+            shade_vertices(simd, &mut self.machine, draw, batch)?;
             let results = pipeline.vertex.results(&mut self.machine, bindings.table);
             match pipeline.geometry {
                 Some(_) => self.amplifier.take_vertices(simd, results, batch.len()),
@@ -162,10 +160,12 @@ pub(crate) fn padded<S: Simd>(simd: S, words: &[u32]) -> Bits<S> {
     }
 }
 
-/// Fills the vertex shader's inputs for the mesh's vertices at `indices`.
+/// Runs the vertex shader on a batch of the mesh's vertices.
 #[inline(always)]
-pub(crate) fn fetch<S: Simd>(simd: S, machine: &mut Machine, draw: &Prepared, indices: &[u32]) {
-    for (input, source) in draw.pipeline.vertex.sources.iter().enumerate() {
+pub(crate) fn shade_vertices<S: Simd>(simd: S, machine: &mut Machine, draw: &Prepared, indices: &[u32]) -> Result<()> {
+    let vertex = &draw.pipeline.vertex;
+    machine.prepare(&vertex.routine);
+    for (input, source) in vertex.sources.iter().enumerate() {
         for (out, indices) in machine.input(input).chunks_exact_mut(LANES).zip(indices.chunks(LANES)) {
             let row = match *source {
                 Source::Attribute { attribute, component } => match draw.attributes[attribute] {
@@ -181,4 +181,7 @@ pub(crate) fn fetch<S: Simd>(simd: S, machine: &mut Machine, draw: &Prepared, in
             row.store_slice(out);
         }
     }
+    machine.run(&vertex.routine, draw.bindings(Stage::Vertex), indices.len(), &mut |event, mask, values| {
+        draw.tell(Stage::Vertex, vertex, (event, mask, values), indices.iter().copied().enumerate());
+    })
 }

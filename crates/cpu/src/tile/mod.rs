@@ -5,6 +5,7 @@
 //! hidden fragment costs a depth test and no more. Draws that blend, discard or set depth are shaded in
 //! order. Either way, fragments of many triangles are packed into full batches.
 
+mod focus;
 mod interpolate;
 mod raster;
 mod resolve;
@@ -105,7 +106,9 @@ impl Tile {
         let mut waiting = Vec::new();
         self.shader.begin(self.origin);
         self.coverage.begin(N);
-        for (job, run) in bin {
+        let focused = draws[bin[0].1.draw].watched.filter(|watched| watched.focus().is_some());
+        focused.map_or(Ok(()), |watched| self.draw_focus::<S, N>(simd, bin, jobs, draws, watched))?;
+        for (job, run) in bin.iter().filter(|_| focused.is_none()) {
             let (job, draw) = (&jobs[*job], &draws[run.draw]);
             if draw.ordered || self.coverage.len() > MOST_WAITING {
                 self.shade_visible::<S, N>(simd, &mut waiting, draws)?;

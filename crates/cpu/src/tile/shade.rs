@@ -2,7 +2,7 @@
 
 use super::interpolate::Planes;
 use super::raster::{Span, depth_at, pixels};
-use super::{BLOCKS, Samples};
+use super::{BLOCKS, LANE_X, LANE_Y, Samples};
 use crate::geometry::Triangle;
 use crate::geometry::vertices::Quad;
 use crate::pipeline::Prepared;
@@ -19,6 +19,19 @@ struct Packed {
     /// The pixels that have lanes: those it covers, and the rest of their quads if derivatives need them.
     shaded: u16,
     first_lane: u16,
+}
+
+impl Packed {
+    /// The lane and the index in the surface of each pixel that it covers.
+    fn pixels(&self, origin: [i32; 2], width: u32) -> impl Iterator<Item = (usize, u32)> {
+        let (covered, block) = (self.span.covered.iter().fold(0, |any, covered| any | covered), self.span.block as i32);
+        let pixel = move |lane: usize| {
+            (origin[1] + block / 16 * 4 + LANE_Y[lane]) as u32 * width
+                + (origin[0] + block % 16 * 4 + LANE_X[lane]) as u32
+        };
+        let lanes = (0..LANES).filter(|lane| self.shaded >> lane & 1 == 1).zip(self.first_lane as usize..);
+        lanes.filter(move |(lane, _)| covered >> lane & 1 == 1).map(move |(lane, packed)| (packed, pixel(lane)))
+    }
 }
 
 #[derive(Default)]
@@ -137,7 +150,15 @@ impl Shader {
     #[inline(never)]
     fn run<S: Simd, const N: usize>(&mut self, simd: S, draw: &Prepared, samples: &mut Samples) -> Result<()> {
         let (fragment, bindings) = (&draw.pipeline.fragment, draw.bindings(Stage::Fragment));
-        self.machine.run(&fragment.routine, bindings, self.lanes, &mut |_, _, _| {})?;
+        let width = draw.watched.map_or(0, |watched| watched.size[0]);
+        self.machine.run(&fragment.routine, bindings, self.lanes, &mut |event, mask, values| {
+            draw.tell(
+                Stage::Fragment,
+                fragment,
+                (event, mask, values),
+                self.batch.iter().flat_map(|packed| packed.pixels(self.origin, width)),
+            );
+        })?;
         simd.vectorize(
             #[inline(always)]
             || {

@@ -156,6 +156,32 @@ impl Op {
         matches!(self, FAdd | FMul | FEq | IAdd | IMul | SMin | SMax | UMin | UMax | IEq | And | Or | Xor)
     }
 
+    /// Whether its result is a float, and so can be NaN.
+    pub fn gives_float(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            FAdd | FSub
+                | FMul
+                | FDiv
+                | FMin
+                | FMax
+                | FNeg
+                | FAbs
+                | Floor
+                | Ceil
+                | Trunc
+                | RoundEven
+                | Sqrt
+                | Exp2
+                | Log2
+                | Pow
+                | Sin
+                | Cos
+                | Atan2
+        ) || self.reads_neighbours()
+    }
+
     pub fn reads_neighbours(self) -> bool {
         matches!(self, Self::Ddx | Self::Ddy | Self::QuadFirst)
     }

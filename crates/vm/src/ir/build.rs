@@ -9,6 +9,8 @@ pub(crate) struct Builder {
     /// The line that new nodes get.
     pub line: u32,
     optimize: bool,
+    /// Each value's companion, if NaN is being followed.
+    pub origins: Option<FxHashMap<Value, Value>>,
     known: FxHashMap<(Kind, Vec<Value>), Value>,
     /// The loops that are being built, outermost first.
     open: Vec<usize>,
@@ -19,7 +21,7 @@ impl Builder {
         let scopes = vec![Scope { parent: 0, entry: Guard::ALL, body: Vec::new() }];
         let graph =
             Graph { nodes: Vec::new(), scopes, guards: Guards::new(), effects: Vec::new(), outputs: Vec::new() };
-        let mut builder = Self { graph, line: 0, optimize, known: FxHashMap::default(), open: vec![0] };
+        let mut builder = Self { graph, line: 0, optimize, origins: None, known: FxHashMap::default(), open: vec![0] };
         assert_eq!([builder.bits(0), builder.bits(!0)], [Value::ZERO, Value::TRUE]);
         assert_eq!(builder.push(Kind::Constant(0), Vec::new(), Rate::Constant, 0), Value::UNREAD);
         builder
@@ -52,7 +54,7 @@ impl Builder {
         };
         let value = self.push(kind, key.1.clone(), rate, args.iter().map(open_scope).max().unwrap_or(0));
         self.known.insert(key, value);
-        value
+        if matches!(kind, Kind::Op(_) | Kind::Merge(_) | Kind::Input(_)) { self.follow(value) } else { value }
     }
 
     /// A node that stays where it is made.
@@ -84,7 +86,8 @@ impl Builder {
         }
         if args.iter().all(|&arg| self.constant(arg).is_some()) {
             let bits = std::array::from_fn(|index| args.get(index).and_then(|&arg| self.constant(arg)).unwrap_or(0));
-            return self.bits(op.evaluate(bits));
+            let folded = self.bits(op.evaluate(bits));
+            return if op.gives_float() { self.follow(folded) } else { folded };
         }
         let mut args = args.to_vec();
         if op.commutes() {
@@ -175,7 +178,7 @@ impl Builder {
         self.merge_node(guard, new, old)
     }
 
-    fn merge_node(&mut self, guard: Guard, new: Value, old: Value) -> Value {
+    pub(super) fn merge_node(&mut self, guard: Guard, new: Value, old: Value) -> Value {
         if guard == Guard::ALL || new == old || old == Value::UNREAD {
             new
         } else {
@@ -208,14 +211,19 @@ impl Builder {
 
     /// A value of the open loop that starts as `first`; [`Self::carry`] says how it goes on.
     pub fn phi(&mut self, first: Value) -> Value {
-        self.by_halves(first, first, |ir, half, _| ir.phi(half))
-            .unwrap_or_else(|| self.pinned(Kind::Phi, &[first, first]))
+        self.by_halves(first, first, |ir, half, _| ir.phi(half)).unwrap_or_else(|| {
+            let phi = self.pinned(Kind::Phi, &[first, first]);
+            self.follow(phi)
+        })
     }
 
     pub fn carry(&mut self, phi: Value, next: Value) {
         match self.halves(phi) {
             Some(phis) => phis.into_iter().zip(self.widened(next)).for_each(|(phi, next)| self.carry(phi, next)),
             None => self.graph.nodes[phi.index()].args[1] = next,
+        }
+        if self.origin(phi) != Value::ZERO {
+            self.carry(self.origin(phi), self.origin(next));
         }
     }
 

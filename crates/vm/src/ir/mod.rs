@@ -7,6 +7,7 @@
 mod build;
 mod doubles;
 mod guards;
+mod origins;
 
 pub(crate) use build::Builder;
 pub(crate) use guards::{Guard, Guards};

@@ -1,9 +1,10 @@
 //! Control flow. Blocks are lowered in an order where every jump but a loop's goes forward, each under the
 //! guard of the lanes that arrive at it.
 
-use super::variables::Variables;
-use super::{ById, Lowering, unsupported};
+use super::variables::{Pointer, Variables};
+use super::{ById, Lowering, Meaning, unsupported};
 use crate::ir::{self, Guard, Value};
+use crate::{Event, Probe, Role};
 use rustc_hash::FxHashSet;
 use shadelab_base::Result;
 use shadelab_glsl::spirv::{Block, Function, Id, Instruction, Op, word, words};
@@ -88,8 +89,17 @@ impl<'a> Lowering<'a> {
         };
         let body = self.flow.bodies.entry(id).or_insert_with(|| Rc::new(Body::new(find()))).clone();
         let (function, line) = (body.function, self.ir.line);
-        for (parameter, &argument) in function.parameters.iter().zip(arguments) {
-            self.meanings[parameter.result_id.unwrap_or(0) as usize] = self.meanings[argument as usize].clone();
+        self.functions.push(id);
+        for (parameter, &argument) in
+            function.parameters.iter().filter_map(|parameter| parameter.result_id).zip(arguments)
+        {
+            self.meanings[parameter as usize] = match self.meanings[argument as usize].clone() {
+                Meaning::Pointer(pointer) => {
+                    Meaning::Pointer(Pointer { named: parameter, path: String::new(), ..pointer })
+                }
+                other => other,
+            };
+            self.note_parameter(parameter)?;
         }
         self.enter_locals(function)?;
         let (all, entry) = (0..body.blocks.len(), self.guard);
@@ -97,6 +107,7 @@ impl<'a> Lowering<'a> {
         let mut call = Call { body, arrivals, returned: Vec::new(), decided: Vec::new() };
         self.blocks(&mut call, all)?;
         self.leave_locals(function);
+        self.functions.pop();
         self.guard = self.ir.join(call.returned).unwrap_or_else(|| self.ir.graph.guards.child(entry, Value::ZERO));
         self.ir.line = line;
         Ok(self.take_result(id, function.def.as_ref().and_then(|def| def.result_type).unwrap_or(0)))
@@ -128,6 +139,7 @@ impl<'a> Lowering<'a> {
         let (last, code) = block.instructions.split_last().expect("a block ends with a jump");
         code.iter().try_for_each(|instruction| self.instruction(instruction))?;
         let (first, from) = (word(last, 0), label(block));
+        self.check_written(first);
         match last.class.opcode {
             Op::Branch => self.jump(call, Some(self.guard), from, first),
             Op::BranchConditional => {
@@ -151,10 +163,16 @@ impl<'a> Lowering<'a> {
             }
             Op::Return => call.returned.push(self.guard),
             Op::ReturnValue => {
+                self.note(Role::Returned, "return", self.kind_of(first), &self.copy_of(first), &[]);
                 self.give_result(call.body.function.def_id().unwrap_or(0), &self.copy_of(first));
                 call.returned.push(self.guard);
             }
-            Op::Kill | Op::TerminateInvocation => self.write_cell(Variables::DISCARDED, Value::TRUE),
+            Op::Kill | Op::TerminateInvocation => {
+                if matches!(self.request.probe, Probe::Trace | Probe::Check { thorough: true }) {
+                    self.report(Event::Discard { line: self.ir.line }, self.ir.mask(self.guard), &[]);
+                }
+                self.write_cell(Variables::DISCARDED, Value::TRUE);
+            }
             Op::Unreachable => {}
             other => return Err(unsupported(format!("{other:?}"))),
         }

@@ -55,7 +55,7 @@ impl Lowering<'_> {
                 let mut parts: Vec<Value> =
                     a.iter().zip(&whole).map(|(&a, &whole)| ir!(self.ir, FSub(a, whole))).collect();
                 match function {
-                    Modf => self.store(&self.pointer(word(instruction, 3)), &whole)?,
+                    Modf => self.store(&self.pointer(word(instruction, 3)), &whole, None)?,
                     _ => parts.extend(whole),
                 }
                 parts

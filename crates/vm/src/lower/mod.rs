@@ -2,13 +2,17 @@
 //! into scalars, variables become the values last stored in them, and branches become guards.
 
 mod arithmetic;
+mod check;
 mod flow;
 mod library;
 mod textures;
+mod trace;
 mod variables;
 
+pub use trace::{is_made_up, shown_components};
+
 use crate::ir::{Builder, Graph, Guard, Kind, Value};
-use crate::{Event, Request, Slot};
+use crate::{Event, Probe, Request, Role, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadelab_base::{Error, ErrorKind, Result, limits};
 use shadelab_glsl::spirv::{Id, Instruction, Module, Op, Scalar, Type, word, words};
@@ -44,6 +48,9 @@ struct Lowering<'a> {
     variables: Variables,
     flow: flow::Knowledge<'a>,
     events: Vec<Event>,
+    /// The functions that are being inlined, from `main` inwards.
+    functions: Vec<Id>,
+    taints: ById<check::Taint>,
     /// How many instructions have been lowered.
     steps: usize,
 }
@@ -63,6 +70,8 @@ pub(crate) fn lower(program: &Program, shader: &Shader, request: &Request) -> Re
             variables: Variables::new(in_memory),
             flow: flow::Knowledge::default(),
             events: Vec::new(),
+            functions: Vec::new(),
+            taints: ById::default(),
             steps: 0,
         };
         let discarded = lowering.shader().map_err(|error| error.at(shader.map.place(lowering.ir.line)))?;
@@ -90,8 +99,11 @@ impl<'a> Lowering<'a> {
                 .collect();
             self.meanings[id as usize] = Meaning::Scalars(*kind, values);
         }
+        self.ir.origins = (self.request.probe == Probe::Check { thorough: true }).then(Default::default);
         self.declare_variables()?;
+        self.note_interface(Role::Input)?;
         self.call(self.module.entry, &[])?;
+        self.note_interface(Role::Output)?;
         self.ir.graph.outputs = self.outputs();
         self.guard = Guard::ALL;
         let discarded = self.read_cell(Variables::DISCARDED);
@@ -120,9 +132,15 @@ impl<'a> Lowering<'a> {
         let request = self.request;
         let output = |slot: &Slot| {
             let varying = &self.shader.outputs[slot.varying];
-            self.read_scalar(varying.variable, varying.offset + slot.component)
+            match (&request.probe, varying.built_in, Variables::SHOWN.clone().nth(slot.component)) {
+                (Probe::Show { .. }, None, Some(cell)) => self.read_cell(cell),
+                (Probe::Show { .. }, None, None) => self.ir.float(1.0),
+                _ => self.read_scalar(varying.variable, varying.offset + slot.component),
+            }
         };
-        request.outputs.iter().map(output).collect()
+        let outputs = Vec::from_iter(request.outputs.iter().map(output));
+        self.check_outputs(&outputs);
+        outputs
     }
 
     fn scalars(&self, id: Id) -> &[Value] {
@@ -168,12 +186,14 @@ impl<'a> Lowering<'a> {
             }
             Op::NoLine | Op::SelectionMerge | Op::LoopMerge | Op::Variable => return Ok(()),
             Op::AccessChain | Op::InBoundsAccessChain => {
-                let pointer = words(instruction, 1)
-                    .fold(self.pointer(first), |pointer, index| self.step_into(pointer, self.scalars(index)[0]));
+                let pointer = words(instruction, 1).fold(self.pointer(first), |pointer, index| {
+                    self.check_written(index);
+                    self.step_into(pointer, self.scalars(index)[0])
+                });
                 self.meanings[instruction.result_id.unwrap_or(0) as usize] = Meaning::Pointer(pointer);
                 return Ok(());
             }
-            Op::Store => return self.store(&self.pointer(first), &self.copy_of(second)),
+            Op::Store => return self.store(&self.pointer(first), &self.copy_of(second), Some(second)),
             Op::EmitVertex => {
                 let outputs = self.outputs();
                 self.report(Event::Vertex, self.ir.mask(self.guard), &outputs);
@@ -183,32 +203,32 @@ impl<'a> Lowering<'a> {
                 self.report(Event::EndPrimitive, self.ir.mask(self.guard), &[]);
                 return Ok(());
             }
-            Op::Load => self.load(&self.pointer(first))?,
+            Op::Load => {
+                self.taint_load(instruction.result_id.unwrap_or(0), &self.pointer(first))?;
+                self.load(&self.pointer(first))?
+            }
             Op::Phi => self.take_result(instruction.result_id.unwrap_or(0), kind),
             Op::FunctionCall => self.call(first, &Vec::from_iter(words(instruction, 1)))?,
             Op::Undef => self.zeros(kind),
-            Op::CopyObject | Op::Image => self.copy_of(first),
-            Op::CompositeConstruct => words(instruction, 0).flat_map(|part| self.copy_of(part)).collect(),
-            Op::CompositeExtract => self.scalars(first)[self.offset_of(self.kind_of(first), words(instruction, 1))..]
-                [..self.module.size(kind)]
-                .to_vec(),
-            Op::CompositeInsert => {
-                let (mut whole, part) = (self.copy_of(second), self.scalars(first));
-                whole[self.offset_of(kind, words(instruction, 2))..][..part.len()].copy_from_slice(part);
-                whole
-            }
-            Op::VectorShuffle => {
-                let both = [self.scalars(first), self.scalars(second)].concat();
-                words(instruction, 2).map(|index| both.get(index as usize).copied().unwrap_or(Value::ZERO)).collect()
-            }
             Op::VectorExtractDynamic => {
                 let choices = self.copy_of(first);
                 let index = self.index_within(self.scalars(second)[0], choices.len());
                 vec![self.pick(index, &choices)]
             }
-            Op::ExtInst => self.library_call(instruction)?,
-            opcode if textures::is_texture(opcode) => self.texture(instruction)?,
-            _ => self.arithmetic(instruction)?,
+            opcode => match self.moved(instruction, &|id| self.copy_of(id)) {
+                Some(values) => {
+                    self.taint_moved(instruction);
+                    values
+                }
+                None => {
+                    self.check_operation(instruction)?;
+                    match opcode {
+                        Op::ExtInst => self.library_call(instruction)?,
+                        _ if textures::is_texture(opcode) => self.texture(instruction)?,
+                        _ => self.arithmetic(instruction)?,
+                    }
+                }
+            },
         };
         if self.is_double(kind) {
             for value in &mut values {
@@ -218,6 +238,28 @@ impl<'a> Lowering<'a> {
         }
         self.meanings[instruction.result_id.unwrap_or(0) as usize] = Meaning::Scalars(kind, values);
         Ok(())
+    }
+
+    /// The result of an instruction that only moves scalars about, given those of its operands.
+    fn moved(&self, instruction: &Instruction, scalars: &dyn Fn(Id) -> Vec<Value>) -> Option<Vec<Value>> {
+        let (first, second, kind) = (word(instruction, 0), word(instruction, 1), instruction.result_type?);
+        Some(match instruction.class.opcode {
+            Op::CopyObject | Op::Image => scalars(first),
+            Op::CompositeConstruct => words(instruction, 0).flat_map(scalars).collect(),
+            Op::CompositeExtract => scalars(first)[self.offset_of(self.kind_of(first), words(instruction, 1))..]
+                [..self.module.size(kind)]
+                .to_vec(),
+            Op::CompositeInsert => {
+                let (mut whole, part) = (scalars(second), scalars(first));
+                whole[self.offset_of(kind, words(instruction, 2))..][..part.len()].copy_from_slice(&part);
+                whole
+            }
+            Op::VectorShuffle => {
+                let both = [scalars(first), scalars(second)].concat();
+                words(instruction, 2).map(|index| both.get(index as usize).copied().unwrap_or(Value::ZERO)).collect()
+            }
+            _ => return None,
+        })
     }
 
     fn spend(&mut self, steps: usize) -> Result<()> {

@@ -20,12 +20,17 @@ pub(super) struct Pointer {
     /// Its first scalar in the variable, with the indices that vary taken as 0.
     pub offset: usize,
     pub indices: Vec<Index>,
+    /// For probes: the variable or parameter that the shader calls it by, the rest of its name, and the
+    /// vector that it is a component of.
+    pub named: Id,
+    pub path: String,
+    pub whole: Option<Box<Pointer>>,
 }
 
 /// An index that is not constant. It is known to be in range.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Index {
-    value: Value,
+    pub value: Value,
     stride: usize,
     length: usize,
 }
@@ -51,16 +56,22 @@ pub(super) struct Variables {
 impl Variables {
     /// The cell with the mask of discarded lanes.
     pub const DISCARDED: usize = 0;
+    /// The cells with the colour of the variable that is shown.
+    pub const SHOWN: std::ops::Range<usize> = 1..4;
 
     pub fn new(in_memory: FxHashSet<Id>) -> Self {
         Self {
-            cells: vec![Value::ZERO],
+            cells: vec![Value::ZERO; Self::SHOWN.end],
             initial: Vec::new(),
             homes: ById::default(),
             in_memory,
             found_more_for_memory: false,
             memory: 0,
         }
+    }
+
+    pub fn has(&self, id: Id) -> bool {
+        self.homes.contains_key(&id)
     }
 
     fn add(&mut self, id: Id, values: Vec<Value>, writable: bool) {
@@ -124,7 +135,7 @@ impl Lowering<'_> {
         {
             self.clear_memory(global.id, global.kind);
             if let Some(initializer) = global.initializer {
-                self.store(&self.pointer(global.id), &self.copy_of(initializer))?;
+                self.store(&self.pointer(global.id), &self.copy_of(initializer), None)?;
             }
         }
         // A colour starts as opaque black.
@@ -138,8 +149,19 @@ impl Lowering<'_> {
     }
 
     fn declare(&mut self, variable: Id, kind: Id, values: Vec<Value>, writable: bool) {
+        if writable && self.checks() {
+            self.variables.add(self.shadow_of(variable), vec![Value::ZERO; values.len()], true);
+        }
         self.variables.add(variable, values, writable);
-        self.meanings[variable as usize] = Meaning::Pointer(Pointer { variable, kind, offset: 0, indices: Vec::new() });
+        self.meanings[variable as usize] = Meaning::Pointer(Pointer {
+            variable,
+            kind,
+            offset: 0,
+            indices: Vec::new(),
+            named: variable,
+            path: String::new(),
+            whole: None,
+        });
     }
 
     fn inputs(&mut self, variable: Id, kind: Id) -> Vec<Value> {
@@ -167,8 +189,10 @@ impl Lowering<'_> {
     }
 
     fn clear_memory(&mut self, variable: Id, kind: Id) {
-        if let Home::Memory(start) = self.variables.homes[&variable] {
-            self.ir.effect(Kind::Clear(start, self.module.size(kind)), &[]);
+        for id in [variable, self.shadow_of(variable)] {
+            if let Some(&Home::Memory(start)) = self.variables.homes.get(&id) {
+                self.ir.effect(Kind::Clear(start, self.module.size(kind)), &[]);
+            }
         }
     }
 
@@ -179,18 +203,20 @@ impl Lowering<'_> {
         for local in
             code.filter(|instruction| instruction.class.opcode == spirv::Op::Variable && instruction.operands.len() > 1)
         {
-            self.store(&self.pointer(local.result_id.unwrap_or(0)), &self.copy_of(spirv::word(local, 1)))?;
+            self.store(&self.pointer(local.result_id.unwrap_or(0)), &self.copy_of(spirv::word(local, 1)), None)?;
         }
         Ok(())
     }
 
     /// Forgets a function's local variables, so that no loop round its call carries them.
     pub(super) fn leave_locals(&mut self, function: &Function) {
-        locals(function).for_each(|(id, kind)| self.reset(id, self.module.pointee(kind)));
+        for (id, kind) in locals(function) {
+            [id, self.shadow_of(id)].into_iter().for_each(|id| self.reset(id, self.module.pointee(kind)));
+        }
     }
 
     fn reset(&mut self, id: Id, kind: Id) {
-        if let Home::Cells { start, .. } = self.variables.homes[&id] {
+        if let Some(&Home::Cells { start, .. }) = self.variables.homes.get(&id) {
             let cells = start..start + self.module.size(kind);
             self.variables.cells[cells.clone()].copy_from_slice(&self.variables.initial[cells]);
         }
@@ -225,6 +251,7 @@ impl Lowering<'_> {
 
     /// An index, made to lie in `0..length`.
     pub(super) fn index_within(&mut self, index: Value, length: usize) -> Value {
+        self.check_index(index, length);
         let last = self.ir.bits(length as u32 - 1);
         let positive = self.ir.op(Op::SMax, &[index, Value::ZERO]);
         self.ir.op(Op::SMin, &[positive, last])
@@ -236,6 +263,10 @@ impl Lowering<'_> {
         let stride = self.module.size(self.part(pointer.kind, 0).0);
         let value = if is_struct { index } else { self.index_within(index, size / stride) };
         let (kind, offset) = self.part(pointer.kind, self.ir.constant(value).unwrap_or(0) as usize);
+        let is_component =
+            self.request.probe != crate::Probe::None && stride == 1 && self.module.numeric(pointer.kind).is_some();
+        (pointer.whole, pointer.path) =
+            (is_component.then(|| Box::new(pointer.clone())), self.named_step(&pointer, value));
         if self.ir.constant(value).is_none() {
             pointer.indices.push(Index { value, stride, length: size / stride });
         }
@@ -323,17 +354,22 @@ impl Lowering<'_> {
         scalars.map(|offset| self.spend(0).map(|()| self.read(pointer.variable, offset, &pointer.indices))).collect()
     }
 
-    pub(super) fn store(&mut self, pointer: &Pointer, values: &[Value]) -> Result<()> {
+    pub(super) fn store(&mut self, pointer: &Pointer, values: &[Value], source: Option<Id>) -> Result<()> {
         self.spend(values.len() / 4)?;
         if self.variables.in_memory.contains(&pointer.variable)
             && values.iter().any(|&value| self.ir.halves(value).is_some())
         {
             return Err(super::unsupported("indexing a long array of doubles by a value that is not constant"));
         }
+        self.write_all(pointer, values);
+        self.mark_written(pointer, source);
+        self.note_store(pointer, values)
+    }
+
+    pub(super) fn write_all(&mut self, pointer: &Pointer, values: &[Value]) {
         values
             .iter()
             .zip(pointer.offset..)
             .for_each(|(&value, offset)| self.write(pointer.variable, offset, &pointer.indices, value));
-        Ok(())
     }
 }

@@ -59,8 +59,12 @@ impl Lab {
                 .filter(|(key, _)| self.flies() && self.action(key).is_none())
                 .map(|(key, _)| key.to_uppercase()),
         );
-        let ours =
-            [(flying.as_str(), "fly"), ("Space", if self.paused { "play" } else { "pause" }), ("Home", "reset view")];
+        let ours = [
+            (flying.as_str(), "fly"),
+            ("Space", if self.paused { "play" } else { "pause" }),
+            ("Home", "reset view"),
+            ("Enter", "explain a pixel"),
+        ];
         let free = ours.into_iter().filter(|(key, _)| !key.is_empty() && self.action(&key.to_lowercase()).is_none());
         self.scene.keys.iter().map(own).chain(free.map(|(key, what)| [key, what, ""].map(String::from))).collect()
     }

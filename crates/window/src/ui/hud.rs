@@ -35,7 +35,7 @@ impl App {
         let hint = match (self.viewport.captured, self.lab.flies()) {
             (true, _) => "Esc releases the mouse  ·  the wheel zooms",
             (_, true) => "Click to look around  ·  the wheel zooms",
-            _ => "Drag to orbit  ·  right-drag to pan  ·  the wheel zooms",
+            _ => "Drag to orbit  ·  right-drag to pan  ·  click a pixel to ask why",
         };
         match self.broken_file.as_ref().or(self.broken_frame.as_ref()) {
             Some(error) => float(ui, rect, Align2::CENTER_TOP, theme::card().stroke((1.0, theme::TROUBLE)), |ui| {

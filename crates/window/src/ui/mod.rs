@@ -1,5 +1,6 @@
 //! The egui side: it shows the lab, and turns input into the lab's edits.
 
+mod debugger;
 mod dialogs;
 mod hud;
 mod items;
@@ -14,6 +15,7 @@ mod widgets;
 use crate::Options;
 use crate::engine::{Engine, Order, Reply};
 use crate::guides::Guide;
+use crate::inspect::{Inspect, Inspection};
 use crate::lab::{Edit, Lab};
 use dialogs::{Dialog, Next};
 use eframe::egui::{self, Event, Key, Modifiers, ViewportCommand};
@@ -46,6 +48,11 @@ pub(crate) struct App {
     engine: Engine,
     screen: Screen,
     aids: Aids,
+    inspect: Inspect,
+    inspection: Inspection,
+    /// Whether the panel shows the debugger, and for which light.
+    debugging: bool,
+    chosen_light: usize,
     viewport: viewport::Viewport,
     dialog: Option<Dialog>,
     audit: Audit,
@@ -56,7 +63,7 @@ pub(crate) struct App {
     /// A passing message, and when it came.
     notice: Option<(String, Instant)>,
     /// What the last frame was asked for with, and whether it has come.
-    ordered: Option<(u64, Aids, [u32; 2])>,
+    ordered: Option<(u64, Aids, Inspect, usize, [u32; 2])>,
     waiting_since: Option<Instant>,
     needs_audit: bool,
     last_tick: Option<Instant>,
@@ -79,6 +86,10 @@ impl App {
             engine: Engine::start(move || waker.request_repaint()),
             screen: Screen::new(context.gl.clone().expect("eframe is built for OpenGL"), options.on_cpu),
             aids: Aids::default(),
+            inspect: Inspect::default(),
+            inspection: Inspection::default(),
+            debugging: false,
+            chosen_light: 0,
             viewport: viewport::Viewport::default(),
             dialog: None,
             audit: Audit::default(),
@@ -116,6 +127,7 @@ impl App {
                 Reply::Reloaded(Err(error)) => self.broken_file = Some(error),
                 Reply::Opened(Ok(scene)) => {
                     (self.lab, self.audit, self.ordered) = (Lab::new(*scene, Vec::new()), Audit::default(), None);
+                    self.inspect = Inspect::default();
                     self.loaded();
                 }
                 Reply::Reloaded(Ok(scene)) => {
@@ -125,13 +137,19 @@ impl App {
                 Reply::Shown(shown) => {
                     self.waiting_since = None;
                     let drawn = shown.and_then(|mut shown| {
-                        self.lab.view = Some(shown.view);
+                        (self.lab.view, self.inspection) = (Some(shown.view), std::mem::take(&mut shown.inspection));
                         if let Some(audited) = shown.audit.take() {
                             (self.audit, self.warnings) = audited;
                         }
                         self.screen.show(*shown, context, frame)
                     });
-                    if drawn.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+                    if let (Err(error), true) = (&drawn, self.inspect.is_on())
+                        && error.kind() != ErrorKind::Shader
+                    {
+                        // The debugger's own trouble, such as a variable that is gone, must not hide the picture.
+                        self.notify(error.message());
+                        self.inspect = Inspect::default();
+                    } else if drawn.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)
                         && self.screen.try_other_backend()
                     {
                         (self.ordered, self.needs_audit) = (None, true);
@@ -214,8 +232,13 @@ impl App {
 
     /// Asks for a frame, if anything has changed and the last one has come.
     fn order(&mut self) {
-        let wanted = (self.lab.revision, self.aids, self.viewport.pixels);
-        if self.ordered == Some(wanted) || self.waiting_since.is_some() || self.viewport.pixels.contains(&0) {
+        let is_right = self
+            .aids
+            .split
+            .and(self.inspect.pin)
+            .is_some_and(|[x, _]| x as f32 >= self.viewport.divider * self.viewport.pixels[0] as f32);
+        let wanted = (self.lab.revision, self.aids, self.inspect.clone(), usize::from(is_right), self.viewport.pixels);
+        if self.ordered.as_ref() == Some(&wanted) || self.waiting_since.is_some() || self.viewport.pixels.contains(&0) {
             return;
         }
         let side = |setting: Option<(&str, &str)>| {
@@ -234,6 +257,8 @@ impl App {
         self.engine.draw(Order {
             scenes,
             guides: guides.collect(),
+            inspect: self.inspect.clone(),
+            inspected_side: is_right.into(),
             on_cpu: self.screen.on_cpu,
             audit: std::mem::take(&mut self.needs_audit),
         });
@@ -268,6 +293,9 @@ impl eframe::App for App {
             .frame(theme::panel())
             .show(ui, |ui| self.panel(ui));
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui));
+        if self.debugging {
+            self.debugger_sheet(&context);
+        }
         self.show_dialog(&context);
         self.order();
         let title = format!(

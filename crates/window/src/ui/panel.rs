@@ -74,7 +74,8 @@ impl App {
                 self.lab.seek(time);
             }
         });
-        match segments(ui, &["Save", "Save as", "Screenshot"], |_| false) {
+        match segments(ui, &["Save", "Save as", "Screenshot", "Debug"], |index| index == 3 && self.debugging) {
+            Some(3) => (self.debugging, self.inspect) = (!self.debugging, Default::default()),
             Some(2) => self.screenshot(),
             Some(choice) => self.start_saving(choice == 1, Next::Stay, &ui.ctx().clone()),
             None => {}

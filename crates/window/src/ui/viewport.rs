@@ -41,6 +41,8 @@ impl App {
         if !projector.is_some_and(|projector| self.drag_light(ui, &response, &projector)) {
             self.steer(ui, &response);
         }
+        self.pin(ui, &response);
+        projector.iter().for_each(|projector| self.mark_pin(projector));
         self.divider(ui, rect);
         self.hud(ui, rect);
     }
@@ -73,6 +75,19 @@ impl App {
             self.report(moved);
         }
         self.viewport.held_light.is_some()
+    }
+
+    /// Pins the pixel that is clicked, or pointed at when Enter is pressed: the middle one while the mouse is captured.
+    fn pin(&mut self, ui: &Ui, response: &Response) {
+        let pressed = ui.input(|input| input.key_pressed(Key::Enter))
+            && self.dialog.is_none()
+            && ui.memory(|memory| memory.focused().is_none());
+        let at = if self.viewport.captured { Some(response.rect.center()) } else { response.hover_pos() };
+        if let Some(at) = at.filter(|_| pressed || (response.clicked() && !self.lab.flies())) {
+            let at = (at - response.rect.min) * ui.pixels_per_point();
+            (self.inspect.pin, self.debugging) = (Some([at.x as u32, at.y as u32]), true);
+            self.capture(ui, false);
+        }
     }
 
     fn capture(&mut self, ui: &Ui, captured: bool) {

@@ -1,0 +1,88 @@
+use super::input::Options;
+use super::output;
+use shadelab::{Image, Renderer, Result, Tolerance};
+use shadelab_base::files;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Compare two pictures or scenes
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit status: 1 if they differ.\n\nExample:\n  shadelab compare mine.toml expected.png --diff diff.png"
+)]
+pub struct Compare {
+    /// A picture, a lesson's name, a scene or a model file
+    a: PathBuf,
+    /// Another. A scene is rendered at the other's size, unless --size says otherwise
+    b: PathBuf,
+    /// A pixel differs when a channel is further apart than this, out of 255
+    #[arg(long, default_value_t = Tolerance::default().channel)]
+    tolerance: u8,
+    /// The share of the pixels that may differ, as in 0.5% or 0.005
+    #[arg(long, default_value = "0.5%", value_name = "SHARE", value_parser = share)]
+    max_differing: f64,
+    /// Write a picture of where they differ
+    #[arg(long, value_name = "FILE")]
+    diff: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    number
+        .trim()
+        .parse()
+        .ok()
+        .map(|number: f64| number / whole)
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("expected 0% to 100%, or 0 to 1")
+}
+
+fn is_picture(path: &Path) -> bool {
+    ["png", "jpg", "jpeg", "bmp", "tga"].contains(&files::extension(path).as_str())
+}
+
+impl Compare {
+    fn picture(&self, path: &Path, other: Option<&Image>) -> Result<Image> {
+        if is_picture(path) {
+            return Image::open(path);
+        }
+        let mut scene = self.options.open(path)?;
+        if let Some(other) = other.filter(|_| !self.options.changes().iter().any(|change| change.starts_with("size"))) {
+            scene.set("size", other.size().to_vec())?;
+        }
+        Renderer::new(self.options.backend)?.render(&mut scene)
+    }
+
+    pub fn run(self) -> Result<ExitCode> {
+        let [first, second] =
+            if is_picture(&self.b) && !is_picture(&self.a) { [&self.b, &self.a] } else { [&self.a, &self.b] };
+        let first = self.picture(first, None)?;
+        let (second, tolerance) =
+            (self.picture(second, Some(&first))?, Tolerance { channel: self.tolerance, differing: self.max_differing });
+        let found = first.compare(&second, tolerance)?;
+        if let Some(path) = &self.diff {
+            first.difference(&second, tolerance)?.save(path)?;
+            output::wrote(path.display());
+        }
+        match self.json {
+            true => output::json(
+                &serde_json::json!({ "match": found.matches, "differing": found.differing, "max_difference": found.max_difference }),
+            )?,
+            false => output::line(format!(
+                "{}: {} pixels ({:.3}%) differ by more than {}, and {}% may; the greatest difference is {}",
+                if found.matches { "match" } else { "different" },
+                found.differing_pixels,
+                found.differing * 100.0,
+                self.tolerance,
+                (self.max_differing * 100.0) as f32,
+                found.max_difference
+            ))?,
+        }
+        Ok(ExitCode::from(u8::from(!found.matches)))
+    }
+}
