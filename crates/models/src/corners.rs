@@ -50,6 +50,17 @@ impl Corners {
         self.positions.push(position);
     }
 
+    /// Reverses the winding of the triangles from the corner `first` on.
+    pub fn turn_triangles(&mut self, first: usize) {
+        let length = self.len();
+        for list in [&mut self.positions, &mut self.uvs, &mut self.normals] {
+            if list.len() > first {
+                list.resize(length, NONE);
+                list[first..].as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            }
+        }
+    }
+
     /// Appends the corners of `other` that are in `range`.
     pub fn extend(&mut self, other: &Self, range: Range<usize>) {
         for (list, source) in [(&mut self.uvs, &other.uvs), (&mut self.normals, &other.normals)] {
@@ -78,15 +89,21 @@ impl Merger {
     }
 
     /// The distinct corners in order of first use, and each corner's place among them.
-    pub fn merge(&mut self, mut corners: Corners) -> (Vec<Corner>, Vec<u32>) {
-        let mut vertices: Vec<Corner> = Vec::with_capacity(self.table.len().min(corners.len()));
+    pub fn merge(&mut self, mut corners: Corners) -> (Corners, Vec<u32>) {
+        // With flat normals, and in a point cloud, each corner has a value of its own.
+        let all_differ = |list: &[u32]| list.len() == corners.len() && list.is_sorted_by(|a, b| a < b);
+        if all_differ(&corners.normals) || all_differ(&corners.positions) {
+            let indices = (0..corners.len() as u32).collect();
+            return (corners, indices);
+        }
+        let mut vertices = Corners::default();
         let mut seams = FxHashMap::default();
         for at in 0..corners.len() {
             let corner = corners.get(at);
             let (value, fresh) = (corner[self.by], vertices.len() as u32);
             let vertex = match self.table.get_mut(value as usize) {
-                Some(entry) => match vertices.get(*entry as usize) {
-                    Some(&first) if first == corner => Some(*entry),
+                Some(entry) => match (*entry < fresh).then(|| vertices.get(*entry as usize)) {
+                    Some(first) if first == corner => Some(*entry),
                     Some(first) if first[self.by] == value => None,
                     _ => {
                         *entry = fresh;
@@ -105,11 +122,17 @@ impl Merger {
     }
 }
 
-/// Each vertex's value of one `kind`, zero where it has none; or nothing, if no vertex has one.
-pub fn gather<T: Copy + Default>(values: &[T], vertices: &[Corner], kind: usize) -> Vec<T> {
-    let value = |vertex: &Corner| values.get(vertex[kind] as usize).copied();
-    if values.is_empty() || vertices.iter().all(|vertex| value(vertex).is_none()) {
+/// The values at `indices` for `count` vertices, zero where one has none; or nothing, if no vertex has one.
+/// If this is their `last_use` and they are in order already, they are moved and not copied.
+pub fn gather<T: Copy + Default>(values: &mut Vec<T>, indices: &[u32], count: usize, last_use: bool) -> Vec<T> {
+    if values.is_empty() || indices.iter().all(|&index| index == NONE) {
         return Vec::new();
     }
-    vertices.iter().map(|vertex| value(vertex).unwrap_or_default()).collect()
+    if last_use && values.len() == count && indices.iter().copied().eq(0..count as u32) {
+        return std::mem::take(values);
+    }
+    let mut gathered = Vec::with_capacity(count);
+    gathered.extend(indices.iter().map(|&index| values.get(index as usize).copied().unwrap_or_default()));
+    gathered.resize(count, T::default());
+    gathered
 }

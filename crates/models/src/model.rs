@@ -1,18 +1,25 @@
 //! A model file's contents, in terms that no format owns. Pictures are named and not decoded, and what a
 //! material leaves out stays `None`, because caching and defaults are the scene's business.
 
-use crate::{Normals, obj};
-use glam::Vec3;
+use crate::{Normals, gltf, obj, ply, stl};
+use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 use shadelab_base::{Error, Place, Result, files, limits, unknown};
 use shadelab_frame::Mesh;
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The extensions, in lower case, of the files that [`Model::parse`] reads.
-pub const EXTENSIONS: &[&str] = &["obj"];
+pub const EXTENSIONS: &[&str] = &["obj", "stl", "ply", "gltf", "glb"];
 
 /// A file can have a fault on every line; past this many, more warnings would only bury the first.
 const MOST_WARNINGS: usize = 20;
+
+/// A model this many times its own size from the origin has lost a third of an `f32`'s digits.
+const FAR: f64 = 256.0;
+/// Each reading finds the model's place to an `f32`'s precision, so two more use up an `f64`'s.
+const MOST_REREADINGS: usize = 2;
 
 /// What a model file holds.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +29,9 @@ pub struct Model {
     pub warnings: Vec<Error>,
     /// The other files that were read or looked for.
     pub files: Vec<PathBuf>,
+    /// Empty, unless the model is so far from the origin that its positions have lost detail. Then these are each
+    /// part's positions from a point nearby, for [`Model::fit`].
+    pub nearby: Vec<Vec<Vec3>>,
 }
 
 /// What one draw call can draw.
@@ -41,6 +51,10 @@ pub struct Surface {
     pub shininess: Option<f32>,
     /// From 0 (invisible) to 1 (opaque).
     pub opacity: f32,
+    /// Whether it blends even at full opacity, by the alpha of its diffuse map.
+    pub blends: bool,
+    /// Whether it shows its diffuse colour whatever the lights.
+    pub unlit: bool,
     pub diffuse_map: Option<Picture>,
     pub specular_map: Option<Picture>,
 }
@@ -53,6 +67,8 @@ impl Default for Surface {
             specular: None,
             shininess: None,
             opacity: 1.0,
+            blends: false,
+            unlit: false,
             diffuse_map: None,
             specular_map: None,
         }
@@ -60,10 +76,20 @@ impl Default for Surface {
 }
 
 /// A picture that is still to be decoded.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Picture {
     File(PathBuf),
     Embedded(Arc<[u8]>),
+}
+
+/// A picture is looked up on every frame, so only the start of an embedded one is hashed.
+impl Hash for Picture {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::File(path) => path.hash(state),
+            Self::Embedded(bytes) => (bytes.len(), &bytes[..bytes.len().min(1024)]).hash(state),
+        }
+    }
 }
 
 /// How to read a model.
@@ -72,34 +98,69 @@ pub struct ReadOptions {
     /// Normals to compute in place of the file's. Left out: the file's, else its smoothing groups, else smooth
     /// except across edges sharper than 40 degrees.
     pub normals: Option<Normals>,
-    /// Whether to read materials. Without them no other file is opened, and there is one part per topology.
+    /// Whether to read materials. Without them no library or picture is looked for, and there is one part per topology.
     pub materials: bool,
+}
+
+/// What a format's reader is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub path: &'a Path,
+    pub bytes: &'a [u8],
+    pub materials: bool,
+    /// What to take from each position before it is rounded to `f32`.
+    pub origin: DVec3,
 }
 
 impl Model {
     /// Reads `bytes`, the contents of the file at `path`, in the format that its extension names.
     pub fn parse(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Model> {
-        let read = || {
-            limits::FILE_BYTES.check(bytes.len())?;
-            let model = match files::extension(path).as_str() {
-                "obj" => obj::read(path, bytes, options)?,
-                other => return Err(Error::input(unknown("model format", other, EXTENSIONS))),
-            };
-            if model.parts.is_empty() { Err(Error::input("the model has no geometry")) } else { Ok(model) }
+        Self::read(path, bytes, options).map_err(|error| error.at(Place::file(path.display())))
+    }
+
+    fn read(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Model> {
+        limits::FILE_BYTES.check(bytes.len())?;
+        let read = match files::extension(path).as_str() {
+            "obj" => obj::read,
+            "stl" => stl::read,
+            "ply" => ply::read,
+            "gltf" | "glb" => gltf::read,
+            other => return Err(Error::input(unknown("model format", other, EXTENSIONS))),
         };
-        read().map_err(|error| error.at(Place::file(path.display())))
+        // Reading a far model again spares all others from being held as `f64`.
+        let (mut input, mut rereadings) = (Input { path, bytes, materials: options.materials, origin: DVec3::ZERO }, 0);
+        let (mut model, soup) = loop {
+            let mut model = Model::default();
+            let soup = read(input, &mut model)?;
+            match centre_and_side([&soup.values.positions]) {
+                Some((centre, side)) if centre.abs().max_element() > FAR * side && rereadings < MOST_REREADINGS => {
+                    (input.origin, rereadings) = (input.origin + centre, rereadings + 1)
+                }
+                _ => break (model, soup),
+            }
+        };
+        model.warnings = model.warnings.into_iter().map(|warning| warning.at(Place::file(path.display()))).collect();
+        model.parts = soup.into_parts(options.normals)?;
+        if rereadings > 0 {
+            for Part { mesh, .. } in &mut model.parts {
+                let far =
+                    mesh.positions.iter().map(|position| (position.as_dvec3() + input.origin).as_vec3()).collect();
+                model.nearby.push(std::mem::replace(&mut mesh.positions, far));
+            }
+        }
+        if model.parts.is_empty() { Err(Error::input("the model has no geometry")) } else { Ok(model) }
     }
 
     /// Centres the box round all parts on the origin, and scales its longest side to 2.
     pub fn fit(&mut self) {
-        let boxes = self.parts.iter().map(|part| part.mesh.bounds());
-        let Some(bounds) = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
-        // The side of a huge model, and the scale of a tiny one, can be past the range of an f32.
-        let [low, high] = bounds.map(Vec3::as_dvec3);
-        let (centre, side) = ((low + high) / 2.0, (high - low).max_element());
+        for (part, nearby) in self.parts.iter_mut().zip(self.nearby.drain(..)) {
+            part.mesh.positions = nearby;
+        }
+        let Some((centre, side)) = centre_and_side(self.parts.iter().map(|part| &part.mesh.positions)) else { return };
         let scale = if side > 0.0 { 2.0 / side } else { 1.0 };
-        for position in self.parts.iter_mut().flat_map(|part| &mut part.mesh.positions) {
-            *position = ((position.as_dvec3() - centre) * scale).as_vec3();
+        for part in &mut self.parts {
+            let positions = part.mesh.positions.par_iter_mut().with_min_len(1 << 14);
+            positions.for_each(|position| *position = ((position.as_dvec3() - centre) * scale).as_vec3());
         }
     }
 
@@ -109,4 +170,11 @@ impl Model {
             self.warnings.push(warning());
         }
     }
+}
+
+/// The centre and the longest side of the box round the finite points. The side can be past the range of an `f32`.
+fn centre_and_side<'a>(lists: impl IntoIterator<Item = &'a Vec<Vec3>>) -> Option<(DVec3, f64)> {
+    let boxes = lists.into_iter().flatten().filter(|point| point.is_finite()).map(|&point| [point; 2]);
+    let [low, high] = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?.map(Vec3::as_dvec3);
+    Some(((low + high) / 2.0, (high - low).max_element()))
 }

@@ -3,7 +3,7 @@
 //! Finding sharp edges needs each position's list of faces, which costs more than all the rest. So every
 //! position first gets the plain average, and lists are built only where a face strays from it.
 
-use crate::corners::{self, Corners, Merger, NORMAL, POSITION};
+use crate::corners::{self, Corners, Merger};
 use crate::weld::{Pair, first_at_position};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -67,11 +67,11 @@ pub fn with_normals(mesh: &Mesh, normals: Normals) -> Mesh {
         return mesh.clone();
     }
     let positions = mesh.indices[..3 * mesh.primitives()].to_vec();
-    let (values, normals) = compute(&mesh.positions, &positions, Groups::All(normals.into()));
+    let (mut values, normals) = compute(&mesh.positions, &positions, Groups::All(normals.into()));
     let mut merger = Merger::new([mesh.positions.len(), 0, values.len()]);
     let (vertices, indices) = merger.merge(Corners { positions, uvs: Vec::new(), normals });
-    let sources: Vec<u32> = vertices.iter().map(|vertex| vertex[POSITION]).collect();
-    Mesh { normals: corners::gather(&values, &vertices, NORMAL), ..mesh.remade(&sources, indices) }
+    let normals = corners::gather(&mut values, &vertices.normals, vertices.len(), true);
+    Mesh { normals, ..mesh.remade(&vertices.positions, indices) }
 }
 
 /// A triangle's normal, twice as long as its area. In `f64`, no size of model overflows or underflows it.
@@ -84,15 +84,13 @@ pub fn area_normal(positions: &[Vec3], triangle: [u32; 3]) -> DVec3 {
 /// Unit normals for the triangles at `indices`, and each corner's index among them.
 pub fn compute(positions: &[Vec3], indices: &[u32], groups: Groups) -> (Vec<Vec3>, Vec<u32>) {
     let triangles = indices.as_chunks().0.par_iter();
-    let face_normals = || {
-        triangles.map(|&triangle| area_normal(positions, triangle).normalize_or_zero().as_vec3()).collect::<Vec<_>>()
-    };
+    let face_normals = triangles.map(|&triangle| area_normal(positions, triangle).normalize_or_zero().as_vec3());
     if let Groups::All(Group::FLAT) = groups {
-        let normals = face_normals().into_iter().flat_map(|face| [or_up(face); 3]);
-        return (normals.collect(), (0..indices.len() as u32).collect());
+        let normals: Vec<[Vec3; 3]> = face_normals.map(|face| [or_up(face); 3]).collect();
+        return (normals.into_flattened(), (0..indices.len() as u32).collect());
     }
     let welded = first_at_position(positions);
-    let faces = Faces { indices, normals: face_normals(), welded, groups };
+    let faces = Faces { indices, normals: face_normals.collect(), welded, groups };
     let mut normals = faces.averages();
     let split_corners = faces.corners_to_split(&normals);
     for (vertex, &first) in faces.welded.iter().enumerate() {

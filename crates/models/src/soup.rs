@@ -1,7 +1,7 @@
 //! Geometry as files give it, and its way to finished parts. Normals are computed for the whole soup before it
 //! is split, so that no seam shows where two materials meet.
 
-use crate::corners::{Corners, Merger, NONE, NORMAL, POSITION, UV, gather};
+use crate::corners::{Corner, Corners, Merger, NONE, NORMAL, gather};
 use crate::normals::{self, Group, Groups};
 use crate::{Normals, Part, Surface};
 use glam::{Vec3, Vec4};
@@ -32,6 +32,19 @@ impl Values {
     pub fn counts(&self) -> [usize; 3] {
         [self.positions.len(), self.uvs.len(), self.normals.len()]
     }
+
+    /// The corner for a vertex whose texture coordinate and normal, if it `has` them, share its position's index.
+    #[inline]
+    pub fn corner(&self, vertex: u32, has: [bool; 2]) -> Corner {
+        let [uv, normal] = has.map(|has| if has { vertex } else { NONE });
+        self.without_zero_normal([vertex, uv, normal])
+    }
+
+    /// Exporters write a zero normal where they have none.
+    #[inline]
+    pub fn without_zero_normal(&self, [position, uv, normal]: Corner) -> Corner {
+        [position, uv, if self.normals.get(normal as usize) == Some(&Vec3::ZERO) { NONE } else { normal }]
+    }
 }
 
 /// A model before its corners are merged. All indices are valid, and no corner has a zero normal.
@@ -53,6 +66,16 @@ impl Soup {
         limits::TRIANGLES.check(counts.max().unwrap_or(0))
     }
 
+    /// Makes a point of each vertex. Scanners write vertices alone, with NaN where they saw nothing.
+    pub fn make_point_cloud(&mut self) -> Result<()> {
+        let [positions, uvs, normals] = self.values.counts();
+        limits::TRIANGLES.check(positions)?;
+        for (vertex, _) in (0..).zip(&self.values.positions).filter(|(_, position)| position.is_finite()) {
+            self.primitives[POINTS].push(self.values.corner(vertex, [uvs == positions, normals == positions]));
+        }
+        Ok(())
+    }
+
     /// One part for each topology and material.
     pub fn into_parts(mut self, normals: Option<Normals>) -> Result<Vec<Part>> {
         self.complete_normals(normals);
@@ -60,19 +83,22 @@ impl Soup {
         let mut parts = Vec::new();
         for (list, topology) in TOPOLOGIES.into_iter().enumerate() {
             let split = self.split_by_material(list);
-            limits::OBJECTS.check(parts.len() + split.len())?;
+            let count = parts.len() + split.len();
+            limits::OBJECTS.check(count)?;
             for (material, mut corners) in split {
                 if !all_have_normals(&corners) {
                     corners.normals.clear();
                 }
                 let (vertices, indices) = merger.merge(corners);
+                let is_last = parts.len() + 1 == count && self.primitives.iter().all(|later| later.len() == 0);
+                let (values, length) = (&mut self.values, vertices.len());
                 let mesh = Mesh {
                     topology,
                     indices,
-                    positions: gather(&self.values.positions, &vertices, POSITION),
-                    colors: gather(&self.values.colors, &vertices, POSITION),
-                    uvs: gather(&self.values.uvs, &vertices, UV),
-                    normals: gather(&self.values.normals, &vertices, NORMAL),
+                    positions: gather(&mut values.positions, &vertices.positions, length, is_last),
+                    colors: gather(&mut values.colors, &vertices.positions, length, is_last),
+                    uvs: gather(&mut values.uvs, &vertices.uvs, length, is_last),
+                    normals: gather(&mut values.normals, &vertices.normals, length, is_last),
                     ..Mesh::default()
                 };
                 parts.push(Part { mesh, material: material.map(|index| self.surfaces[index].clone()) });

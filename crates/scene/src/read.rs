@@ -152,9 +152,9 @@ impl Scene {
                 ..Settings::default()
             },
             lights: vec![
-                light("key", [0.25, -0.7, -0.8], 0.4, 0.75),
-                light("fill", [-1.0, 0.15, -0.35], 0.0, 0.35),
-                light("back", [0.4, 0.3, 1.0], 0.0, 0.45),
+                light("key", [0.2, -0.6, -0.85], 0.7, 0.8),
+                light("fill", [-1.0, 0.25, -0.25], 0.0, 0.42),
+                light("back", [0.4, 0.3, 1.0], 0.0, 0.6),
             ],
             objects: vec![Object {
                 name: Some("model".into()),

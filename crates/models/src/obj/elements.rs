@@ -2,12 +2,12 @@
 //! group it starts in, so statements that change those are only noted, to be replayed in order.
 
 use super::Chunk;
-use super::scanner::{Fault, Scanner};
 use crate::corners::{Corner, Corners, NONE, NORMAL, POSITION, UV};
-use crate::normals::{Group, area_normal};
+use crate::faces::add_face;
+use crate::normals::Group;
 use crate::polygon::Cutter;
+use crate::scanner::{Fault, Scanner};
 use crate::soup::{LINES, POINTS, TRIANGLES, Values};
-use glam::{DVec3, Vec3};
 use shadelab_base::limits;
 
 /// A statement whose effect reaches past its chunk.
@@ -40,7 +40,8 @@ impl Elements {
                 "f" | "fo" => {
                     reader.face(&mut corners)?;
                     elements.any = true;
-                    note = elements.add_face(&corners, &values.positions, &mut cutter);
+                    let triangles = &mut elements.primitives[TRIANGLES];
+                    note = add_face(triangles, &corners, &values.positions, &mut cutter).map(Note::Warning);
                 }
                 "l" | "p" => {
                     elements.any = true;
@@ -69,34 +70,6 @@ impl Elements {
         }
         Ok(elements)
     }
-
-    #[inline]
-    fn add_face(&mut self, corners: &[Corner], positions: &[Vec3], cutter: &mut Cutter) -> Option<Note> {
-        match *corners {
-            [] | [_] | [_, _] => {}
-            [a, b, c] => self.add_triangle([a, b, c], positions),
-            _ => {
-                for triangle in cutter.cut(corners.iter().map(|corner| positions[corner[POSITION] as usize])) {
-                    self.add_triangle(triangle.map(|place| corners[place]), positions);
-                }
-                if cutter.gave_up() {
-                    return Some(Note::Warning("this polygon is too intricate to be cut into triangles exactly"));
-                }
-            }
-        }
-        None
-    }
-
-    /// A triangle without area is left out: it would not be seen, yet would widen the model's bounds.
-    #[inline]
-    fn add_triangle(&mut self, [a, b, c]: [Corner; 3], positions: &[Vec3]) {
-        if area_normal(positions, [a[POSITION], b[POSITION], c[POSITION]]) != DVec3::ZERO {
-            let triangles = &mut self.primitives[TRIANGLES];
-            triangles.push(a);
-            triangles.push(b);
-            triangles.push(c);
-        }
-    }
 }
 
 /// The group that `s WORD` selects.
@@ -106,12 +79,6 @@ fn group(word: &str) -> Group {
         Err(_) if word.eq_ignore_ascii_case("off") => Group::FLAT,
         Err(_) => Group(1),
     }
-}
-
-/// Exporters write a zero normal where they have none.
-#[inline]
-pub fn without_zero_normal([position, uv, normal]: Corner, values: &Values) -> Corner {
-    [position, uv, if values.normals.get(normal as usize) == Some(&Vec3::ZERO) { NONE } else { normal }]
 }
 
 /// Reads words like `7`, `7/2`, `7//3` and `-1/-1/-1`.
@@ -161,7 +128,7 @@ impl CornerReader<'_> {
         if corner[POSITION] == NONE || !self.scanner.at_word_end() {
             return Err(start.bad_word("is not an index like 7, 7/2, 7//3 or 7/2/3"));
         }
-        Ok(without_zero_normal(corner, self.values))
+        Ok(self.values.without_zero_normal(corner))
     }
 
     #[cold]

@@ -3,11 +3,11 @@
 //! materials is still worth seeing.
 
 use super::mtl::{self, Map, Material};
-use super::scanner::Source;
+use crate::scanner::Source;
 use crate::soup::Soup;
-use crate::{Model, Picture, Surface, companions};
+use crate::{Model, Surface, companions};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadelab_base::{Error, Place, files, limits};
+use shadelab_base::{Error, files, limits};
 use std::path::{Path, PathBuf};
 
 /// The statements about materials, each with its offset in the text.
@@ -80,7 +80,8 @@ impl Libraries {
                     Ok(bytes) => libraries.push(Library { path, text: files::text(&bytes).into_owned() }),
                     Err(error) => {
                         complete = false;
-                        model.warn(|| missing(error, "the default material is used", source.place(*offset)));
+                        model
+                            .warn(|| companions::missing(error, "the default material is used", source.place(*offset)));
                     }
                 }
             }
@@ -109,24 +110,10 @@ fn library_paths(owner: &Path, names: &str) -> Vec<PathBuf> {
 
 /// The material with those of its pictures that exist. Only materials in use come here.
 fn with_pictures(material: Material, library: Source, model: &mut Model) -> Surface {
-    let mut find = |map: Map| {
-        let path = companions::find(library.path, &map.name);
-        model.files.push(path.clone());
-        if path.is_file() {
-            return Some(Picture::File(path));
-        }
-        let error = files::failed("read", &path, "there is no such file");
-        model.warn(|| missing(error, "the texture is left out", library.place(map.offset)));
-        None
-    };
+    let mut find = |map: Map| companions::picture(library.path, &map.name, model, || library.place(map.offset));
     Surface {
         diffuse_map: material.diffuse_map.and_then(&mut find),
         specular_map: material.specular_map.and_then(&mut find),
         ..material.surface
     }
-}
-
-/// The warning for a file that cannot be read, placed at the line that names it.
-fn missing(error: Error, consequence: &str, place: Place) -> Error {
-    Error::new(error.kind(), format!("{}; {consequence}", error.message())).at(place)
 }

@@ -8,23 +8,16 @@
 mod elements;
 mod libraries;
 mod mtl;
-mod scanner;
 mod vertices;
 
-use crate::corners::NONE;
-use crate::soup::{POINTS, Soup, TRIANGLES};
-use crate::{Model, ReadOptions};
+use crate::Model;
+use crate::model::Input;
+use crate::scanner::{BATCH, Scanner, Source};
+use crate::soup::{Soup, TRIANGLES};
 use elements::{Elements, Note};
 use libraries::Libraries;
 use rayon::prelude::*;
-use scanner::{Scanner, Source};
 use shadelab_base::{Error, Result, files};
-use std::path::Path;
-
-const CHUNK_BYTES: usize = 128 << 10;
-/// Chunks that are read before their results are joined. Joining as it goes keeps the geometry from being held
-/// twice, and stops early at an error or a limit.
-const BATCH: usize = 64;
 
 /// A stretch of whole statements.
 struct Chunk<'a> {
@@ -33,14 +26,14 @@ struct Chunk<'a> {
     before: [usize; 3],
 }
 
-pub fn read(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Model> {
-    let text = files::text(bytes);
-    let source = Source { path, text: &text };
-    let (mut model, mut soup) = (Model::default(), Soup::default());
+pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
+    let text = files::text(input.bytes);
+    let source = Source { path: input.path, text: &text };
+    let mut soup = Soup::default();
 
     let mut chunks = Vec::new();
-    for batch in source.chunks(CHUNK_BYTES).chunks(BATCH) {
-        let results: Vec<_> = batch.par_iter().map(|&scanner| vertices::read(scanner)).collect();
+    for batch in source.chunks().chunks(BATCH) {
+        let results: Vec<_> = batch.par_iter().map(|&scanner| vertices::read(scanner, input.origin)).collect();
         for (&scanner, result) in batch.iter().zip(results) {
             let (values, has_more) = result.map_err(|fault| source.error(fault))?;
             if has_more {
@@ -62,8 +55,8 @@ pub fn read(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Model> {
                 let starts: [usize; 3] = std::array::from_fn(|list| soup.primitives[list].len() + starts[list]);
                 match note {
                     Note::Group(group) => soup.groups.push((starts[TRIANGLES] / 3, group)),
-                    Note::Library(names) if options.materials => libraries.mention(offset, names),
-                    Note::Material(name) if options.materials => libraries.select(offset, starts, name),
+                    Note::Library(names) if input.materials => libraries.mention(offset, names),
+                    Note::Material(name) if input.materials => libraries.select(offset, starts, name),
                     Note::Library(_) | Note::Material(_) => {}
                     Note::Warning(message) if model.warnings.iter().any(|given| given.message() == message) => {}
                     Note::Warning(message) => model.warn(|| Error::input(message).at(source.place(offset))),
@@ -76,19 +69,8 @@ pub fn read(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Model> {
         }
     }
     if !has_elements {
-        make_point_cloud(&mut soup);
-        soup.check_size()?;
+        soup.make_point_cloud()?;
     }
-    libraries.resolve(source, &mut soup, &mut model);
-    model.parts = soup.into_parts(options.normals)?;
-    Ok(model)
-}
-
-/// Scanners write vertices alone, with a normal or texture coordinate for each or for none.
-fn make_point_cloud(soup: &mut Soup) {
-    let counts = soup.values.counts();
-    for vertex in 0..soup.values.positions.len() as u32 {
-        let corner = counts.map(|count| if count == soup.values.positions.len() { vertex } else { NONE });
-        soup.primitives[POINTS].push(elements::without_zero_normal(corner, &soup.values));
-    }
+    libraries.resolve(source, &mut soup, model);
+    Ok(soup)
 }

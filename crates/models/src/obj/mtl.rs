@@ -1,9 +1,9 @@
 //! The syntax of a material library. Exporters add statements freely, so unknown ones are skipped in silence,
 //! and a known one that is malformed costs only itself and a warning.
 
-use super::scanner::{Fault, Scanner, Source};
+use crate::scanner::{Fault, Scanner, Source};
 use crate::{Model, Surface};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// A material whose pictures have not been looked for.
 #[derive(Default)]
@@ -76,13 +76,13 @@ impl Material {
 
 fn number(scanner: &mut Scanner) -> Result<f32, Fault> {
     let mut number = [0.0];
-    scanner.numbers(&mut number, 1).map(|_| number[0])
+    scanner.numbers(&mut number, 1).map(|_| number[0] as f32)
 }
 
 /// Three numbers, or one for a grey.
 fn color(scanner: &mut Scanner) -> Result<Vec3, Fault> {
-    let mut color = [number(scanner)?; 3];
-    scanner.numbers(&mut color[1..], 0).map(|_| Vec3::from(color))
+    let mut color = [number(scanner)?.into(); 3];
+    scanner.numbers(&mut color[1..], 0).map(|_| DVec3::from(color).as_vec3())
 }
 
 /// The picture that a `map_` statement names, past its options.

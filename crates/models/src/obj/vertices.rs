@@ -1,37 +1,37 @@
 //! The first pass over an OBJ file: `v`, `vt` and `vn`, which need nothing from other chunks.
 
-use super::scanner::{Fault, Scanner};
+use crate::scanner::{Fault, Scanner};
 use crate::soup::Values;
-use glam::{Vec3, Vec4};
+use glam::{DVec3, DVec4, Vec3, Vec4};
 
 /// Stands for a colour component at full strength until the file's scale is known. No file can give it.
 const UNSET: f32 = f32::NEG_INFINITY;
 
 /// A chunk's values, and whether it may hold other statements too.
-pub fn read(mut scanner: Scanner) -> Result<(Values, bool), Fault> {
+pub fn read(mut scanner: Scanner, origin: DVec3) -> Result<(Values, bool), Fault> {
     let mut values = Values::default();
     if memchr::memchr(b'v', scanner.remaining()).is_none() {
         return Ok((values, true));
     }
     let mut has_more = false;
     while let Some(keyword) = scanner.statement() {
-        let mut numbers = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, UNSET];
+        let mut numbers = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, UNSET.into()];
         match keyword {
             "v" => {
                 // A lone fourth number is a weight, which only curves use.
                 if scanner.numbers(&mut numbers, 3)? >= 6 {
                     pad_colors(&mut values);
-                    values.colors.push(Vec4::from_slice(&numbers[3..]));
+                    values.colors.push(DVec4::from_slice(&numbers[3..]).as_vec4());
                 }
-                values.positions.push(Vec3::from_slice(&numbers));
+                values.positions.push((DVec3::from_slice(&numbers) - origin).as_vec3());
             }
             "vt" => {
                 scanner.numbers(&mut numbers[..3], 1)?;
-                values.uvs.push(Vec3::from_slice(&numbers));
+                values.uvs.push(DVec3::from_slice(&numbers).as_vec3());
             }
             "vn" => {
                 scanner.numbers(&mut numbers[..3], 3)?;
-                values.normals.push(Vec3::from_slice(&numbers).as_dvec3().normalize_or_zero().as_vec3());
+                values.normals.push(DVec3::from_slice(&numbers).normalize_or_zero().as_vec3());
             }
             _ => has_more = true,
         }

@@ -1,12 +1,15 @@
 //! One test program, so that the crate is linked once. Each test writes the file it reads, next to what it expects.
 
 mod edges;
+mod gltf;
 mod mtl;
 mod normals;
 mod obj;
+mod ply;
 mod polygons;
 mod refusals;
 mod shapes;
+mod stl;
 
 use glam::Vec3;
 use shadelab_base::Result;
@@ -23,11 +26,27 @@ fn parse(text: impl AsRef<[u8]>, options: ReadOptions) -> Result<Model> {
     Model::parse(Path::new("test.obj"), text.as_ref(), options)
 }
 
+/// Reads a file in the format of that extension.
+fn parse_as(extension: &str, bytes: impl AsRef<[u8]>) -> Result<Model> {
+    Model::parse(&Path::new("test").with_extension(extension), bytes.as_ref(), DEFAULTS)
+}
+
 /// The mesh of a file that has one part, and earns no warning.
-fn mesh(text: impl AsRef<[u8]>) -> Mesh {
-    let mut model = parse(text, DEFAULTS).unwrap();
+#[track_caller]
+fn mesh_as(extension: &str, bytes: impl AsRef<[u8]>) -> Mesh {
+    let mut model = parse_as(extension, bytes).unwrap();
     assert_eq!((model.parts.len(), model.warnings), (1, vec![]));
     model.parts.remove(0).mesh
+}
+
+fn mesh(text: impl AsRef<[u8]>) -> Mesh {
+    mesh_as("obj", text)
+}
+
+#[track_caller]
+fn assert_refused(extension: &str, bytes: impl AsRef<[u8]>, complaint: &str) {
+    let shown = parse_as(extension, bytes).unwrap_err().to_string();
+    assert!(shown.starts_with(&format!("test.{extension}:")) && shown.contains(complaint), "{shown}");
 }
 
 /// A list of vertex values, as one for each corner.

@@ -6,6 +6,9 @@ use glam::{Mat4, Vec3};
 use shadelab_frame::{Channel, Mesh, Sampling, Topology};
 use shadelab_glsl::spirv::SamplerKind;
 
+/// Ambient colour as a share of diffuse, where a file has none. The default material has the same.
+const AMBIENT_SHARE: f32 = 0.25;
+
 #[derive(Clone)]
 pub(super) struct Placed<'a> {
     pub object: &'a Object,
@@ -18,6 +21,7 @@ pub(super) struct Placed<'a> {
     tint_from_vertex: bool,
     pub opacity: f32,
     pub translucent: bool,
+    unlit: bool,
 }
 
 impl<'a> Placed<'a> {
@@ -36,6 +40,7 @@ impl<'a> Placed<'a> {
             tint_from_vertex: object.tint == Tint::Vertex,
             opacity: 1.0,
             translucent: false,
+            unlit: false,
         }
     }
 
@@ -46,15 +51,26 @@ impl<'a> Placed<'a> {
             // The colours are the whole of the material, or else they multiply it, as in glTF.
             part.tint_from_vertex |= self.object.tint == Tint::Color(Color::WHITE);
             part.colors.diffuse = Diffuse::Color(Color::WHITE);
+            // A scan's colours were lit when it was made, and a point has no back to light as a triangle's is.
+            part.unlit = mesh.topology == Topology::Points;
         }
         if let Some(own) = own {
             let colors = &mut part.colors;
-            colors.ambient = own.ambient.map_or(colors.ambient, Color);
-            colors.diffuse = own.diffuse.map_or(colors.diffuse, |color| Diffuse::Color(Color(color)));
+            let maps = [&own.diffuse_map, &own.specular_map].map(|map| map.clone().filter(|_| mesh.has(Channel::Uv)));
+            // An exporter that has a map may leave the colour out or black, though the one multiplies the other.
+            let diffuse = match maps[0] {
+                Some(_) => own.diffuse.filter(|&color| color != Vec3::ZERO).or(Some(Vec3::ONE)),
+                None => own.diffuse,
+            };
+            colors.diffuse = diffuse.map_or(colors.diffuse, |color| Diffuse::Color(Color(color)));
+            // Blender writes white for every material, which would wash its colour out.
+            let ambient = own.ambient.filter(|&color| color != Vec3::ONE);
+            colors.ambient = ambient.or(diffuse.map(|color| color * AMBIENT_SHARE)).map_or(colors.ambient, Color);
             colors.specular = own.specular.map_or(colors.specular, Color);
             colors.shininess = own.shininess.unwrap_or(colors.shininess);
-            part.maps = [&own.diffuse_map, &own.specular_map].map(|map| map.clone().map(TextureSource::Picture));
-            (part.opacity, part.translucent) = (own.opacity, own.opacity < 1.0);
+            part.maps = maps.map(|map| map.map(TextureSource::Picture));
+            part.unlit |= own.unlit;
+            (part.opacity, part.translucent) = (own.opacity, own.blends || own.opacity < 1.0);
         }
         part
     }
@@ -63,7 +79,7 @@ impl<'a> Placed<'a> {
         Surface {
             // Lines and points mostly have no normals to light. Flat shading is only a matter of the mesh.
             shading: match shading {
-                _ if !mesh.has(Channel::Normal) => Shading::Unlit,
+                _ if self.unlit || !mesh.has(Channel::Normal) => Shading::Unlit,
                 Shading::Flat => Shading::Phong,
                 other => other,
             },

@@ -1,8 +1,13 @@
-//! The words of OBJ and MTL. A cursor over bytes, rather than `lines` and `split`, lets a number be parsed where
+//! The words of text formats. A cursor over bytes, rather than `lines` and `split`, lets a number be parsed where
 //! it lies, and makes a continued line just another blank.
 
 use shadelab_base::{Error, Place};
 use std::path::Path;
+
+const CHUNK_BYTES: usize = 128 << 10;
+/// Chunks that are read in parallel before their results are joined. Joining as it goes keeps the geometry from
+/// being held twice, and stops early at an error or a limit.
+pub const BATCH: usize = 64;
 
 /// A file's text.
 #[derive(Clone, Copy)]
@@ -28,13 +33,13 @@ impl<'a> Source<'a> {
         Scanner { text: self.text, at: 0, in_statement: false }
     }
 
-    /// Scanners for stretches of whole statements, each of `size` bytes or a little more.
-    pub fn chunks(self, size: usize) -> Vec<Scanner<'a>> {
+    /// Scanners for stretches of whole statements, which can be read in parallel.
+    pub fn chunks(self) -> Vec<Scanner<'a>> {
         let mut chunks = Vec::new();
         let mut cursor = self.scanner();
         while cursor.at < self.text.len() {
             let start = cursor.at;
-            cursor.at = self.text.len().min(start + size);
+            cursor.at = self.text.len().min(start + CHUNK_BYTES);
             loop {
                 let end = cursor.line_end();
                 cursor.at = cursor.after_line_end(end);
@@ -74,9 +79,15 @@ impl<'a> Scanner<'a> {
         &self.text.as_bytes()[self.at..]
     }
 
-    /// Goes to the next statement, past what is left of this one, and returns its first word.
+    /// Goes to the next statement and returns its first word.
     #[inline]
     pub fn statement(&mut self) -> Option<&'a str> {
+        if self.next_statement() { self.word() } else { None }
+    }
+
+    /// Goes past what is left of this statement, and tells whether there is another.
+    #[inline]
+    pub fn next_statement(&mut self) -> bool {
         if self.in_statement && self.peek() != b'\n' {
             self.skip_statement();
         }
@@ -85,10 +96,10 @@ impl<'a> Scanner<'a> {
             self.at = if self.peek() == b'#' { self.line_end() } else { self.at + 1 };
             if self.at >= self.text.len() {
                 self.at = self.text.len();
-                return None;
+                return false;
             }
         }
-        self.word()
+        true
     }
 
     /// Skips blanks, and tells whether the statement goes on.
@@ -147,19 +158,30 @@ impl<'a> Scanner<'a> {
         (length > 0).then_some(if length < 19 { value } else { 1 << 62 })
     }
 
-    /// Fills `numbers` from the statement, which must have `least` of them, and returns how many it had room for.
+    /// Reads the word that starts here, if it is a number. That may be NaN or infinite.
     #[inline]
-    pub fn numbers(&mut self, numbers: &mut [f32], least: usize) -> Result<usize, Fault> {
+    pub fn number(&mut self) -> Option<f64> {
+        let text = self.remaining();
+        let (number, length) = fast_float2::parse_partial(text).ok()?;
+        self.at += length;
+        // Microsoft's C library printed NaN and infinity as `1.#QNAN` and `1.#INF`, which look like comments.
+        if self.peek() == b'#' && text[..length].ends_with(b"1.") {
+            self.at += text[length..].iter().take_while(|&&byte| byte > b' ').count();
+            return Some(f64::NAN);
+        }
+        self.at_word_end().then_some(number)
+    }
+
+    /// Fills `numbers` from the statement, which must have `least` of them, and returns how many it had room for.
+    /// They are within the range of an `f32`.
+    #[inline]
+    pub fn numbers(&mut self, numbers: &mut [f64], least: usize) -> Result<usize, Fault> {
         let mut count = 0;
         while count < numbers.len() && self.has_word() {
             let start = *self;
-            let (number, length) = fast_float2::parse_partial(self.remaining()).unwrap_or((f32::NAN, 0));
-            self.at += length;
-            // Microsoft's C library printed NaN and infinity as `1.#QNAN` and `1.#INF`, which look like comments.
-            let is_disguised = self.peek() == b'#' && start.remaining()[..length].ends_with(b"1.");
-            if !number.is_finite() || !self.at_word_end() || is_disguised {
+            let Some(number) = self.number().filter(|&number| (number as f32).is_finite()) else {
                 return Err(start.bad_word("is not a finite number"));
-            }
+            };
             numbers[count] = number;
             count += 1;
         }

@@ -1,0 +1,57 @@
+//! Stanford PLY, as text or binary in either byte order. `ply-rs-bw` is not used because it collects every row
+//! before any can be checked against a limit, hands over each value by its property's name, and counts through
+//! a binary element without properties however many rows the header claims.
+
+mod elements;
+mod header;
+mod rows;
+
+use crate::model::Input;
+use crate::scanner::Source;
+use crate::soup::Soup;
+use crate::{Model, Surface, companions};
+use header::Header;
+use rows::{Binary, Cursor, Text};
+use shadelab_base::{Error, Result, files};
+
+pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
+    let (start, body) = input.bytes.split_at(header::length(input.bytes).unwrap_or(input.bytes.len()));
+    let source = Source { path: input.path, text: &files::text(start) };
+    let (header, _) = Header::read(source)?;
+    let mut soup = match header.endian {
+        Some(endian) => geometry(&header, source, Binary(body, endian), input, model)?,
+        None => {
+            let whole = Source { path: input.path, text: &files::text(input.bytes) };
+            geometry(&header, source, Text(whole, Header::read(whole)?.1), input, model)?
+        }
+    };
+    if let Some((name, offset)) = header.texture.filter(|_| input.materials && !soup.values.uvs.is_empty()) {
+        let diffuse_map = companions::picture(input.path, &name, model, || source.place(offset));
+        soup.surfaces.push(Surface { diffuse_map, ..Surface::default() });
+        soup.materials.push(([0; 3], Some(0)));
+    }
+    Ok(soup)
+}
+
+fn geometry(header: &Header, source: Source, mut cursor: impl Cursor, input: Input, model: &mut Model) -> Result<Soup> {
+    // A number takes a byte at the least, so from here on a count of rows is safe to allocate by.
+    for element in &header.elements {
+        if element.rows.saturating_mul(element.properties.len()) > cursor.bytes_left() {
+            let message = format!("{} rows cannot be in {} bytes", element.rows, cursor.bytes_left());
+            return Err(Error::input(message).at(source.place(element.offset)));
+        }
+    }
+    let mut soup = Soup::default();
+    let Some(first) = header.elements.iter().position(|element| element.name == "vertex") else { return Ok(soup) };
+    let (before, vertices, after) = (&header.elements[..first], &header.elements[first], &header.elements[first + 1..]);
+
+    // Faces need their vertices, so any that come first are passed over and returned to.
+    let start = cursor;
+    before.iter().try_for_each(|element| rows::each(&mut cursor, element, &[], |_| Ok(())))?;
+    soup.values = elements::vertices(&mut cursor, vertices, input.origin)?;
+    let mut builder = elements::Builder::new(soup);
+    for (mut cursor, elements) in [(start, before), (cursor, after)] {
+        elements.iter().try_for_each(|element| builder.read(&mut cursor, element))?;
+    }
+    builder.finish(model)
+}
