@@ -8,8 +8,13 @@ mod examples;
 mod glib;
 mod language;
 mod lighting;
+mod models;
 mod settings;
 mod textures;
 mod tutorials;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+mod animation;
+mod debugger;
+#[cfg(target_os = "linux")]
+mod limits;
