@@ -72,7 +72,7 @@ fn shaders_past_a_limit_are_refused() {
             "a.frag:2: depth of nesting in a shader: 201",
         ),
         (main(&format!("x = x{};", "+x".repeat(200_000))), "a.frag:2: tokens in one statement"),
-        (main("float a[100000000]; x = a[int(x)];"), "numbers in a shader's variables: 100000001"),
+        (main("float a[100000000]; x = a[int(x)];"), "a.frag:2: numbers in a shader's variables: 1000000"),
         (format!("uniform vec4 a[500000000];\n{}", main("x = a[1].x;")), "a.frag:1: numbers in a shader's variables"),
         (
             doubling("#define M0 x\n", &|n| format!("#define M{n} M{0} + M{0}\n", n - 1)) + &main("x = M39;"),

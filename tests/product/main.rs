@@ -1,20 +1,20 @@
 //! Tests of the whole product, through the library and the command. One binary keeps linking short.
 
 mod agreement;
+mod animation;
 mod commands;
 mod common;
+mod debugger;
 mod dialects;
 mod examples;
 mod glib;
 mod language;
 mod lighting;
+#[cfg(target_os = "linux")]
+mod limits;
 mod models;
 mod settings;
 mod textures;
 mod tutorials;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
-mod animation;
-mod debugger;
-#[cfg(target_os = "linux")]
-mod limits;

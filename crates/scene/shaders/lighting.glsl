@@ -30,10 +30,10 @@ layout(std140) uniform SceneLights { Light u_lights[LIGHT_COUNT > 0 ? LIGHT_COUN
 uniform Material u_material;
 uniform vec3 u_eye;
 
-// pow(x, exponent) for a cosine. GLSL leaves 0^0 undefined; here it is 1.
+// max(cosine, 0)^exponent. GLSL leaves 0^0 undefined; here it is 1.
 float sharpened(float cosine, float exponent) {
-    if (exponent <= 0.0) return 1.0;
-    return pow(max(cosine, 0.0), exponent);
+    if (cosine > 0.0) return pow(cosine, exponent);
+    return float(exponent == 0.0);
 }
 
 // How a light weakens with distance.
@@ -82,10 +82,11 @@ void add_light(int index, int type, bool has_range, vec3 P, vec3 N, vec3 V, Mate
     vec3 L = -light.direction;
     float k = 1.0;
     if (type != DIRECTIONAL) {
-        float r_squared = dot(light.position - P, light.position - P);
+        vec3 to_light = light.position - P;
+        float r_squared = dot(to_light, to_light);
         if (has_range && r_squared >= light.range * light.range) return;
         float r = sqrt(r_squared);
-        L = (P - light.position) * (-1.0 / max(r, 1e-20));
+        L = to_light * (1.0 / max(r, 1e-20));
         k = attenuation(light, r);
         if (has_range) k *= range_fade(light, r_squared);
     }

@@ -1,17 +1,39 @@
-//! A fragment shader's inputs at the pixel centres of a block.
+//! A fragment shader's inputs at pixel centres, a triangle's run of lanes at a time.
 
-use super::raster::pixels;
 use crate::geometry::Triangle;
 use crate::geometry::vertices::{Quad, SUBPIXELS};
 use crate::pipeline::Source;
 use fearless_simd::prelude::*;
 use shadelab_glsl::Interpolation;
 use shadelab_vm::inlined;
-use shadelab_vm::lanes::{Bits, Floats, Mask};
-use shadelab_vm::{LANES, Machine};
+use shadelab_vm::lanes::{Bits, Floats, Ints};
+use shadelab_vm::{BATCH, LANES, Machine, ROWS, Row};
+use std::ops::Range;
+
+/// The lanes that are being filled.
+pub(super) struct Batch {
+    pub machine: Machine,
+    /// Each lane's pixel, and a spare row.
+    pub pixels: [u32; BATCH + LANES],
+    /// The tile's bottom left pixel.
+    pub origin: [i32; 2],
+    /// The second and the third vertex's weights in each row of the run at hand.
+    weights: [[Row; 2]; ROWS],
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self {
+            machine: Machine::default(),
+            pixels: [0; BATCH + LANES],
+            origin: [0; 2],
+            weights: [[Row::default(); 2]; ROWS],
+        }
+    }
+}
 
 /// What interpolation needs of a triangle.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Planes {
     triangle: Triangle,
     /// The first vertex, in pixels from the centre of the tile's first pixel.
@@ -49,54 +71,58 @@ impl Planes {
         Self { triangle, first: [first(0), first(1)], weights, depth: each(2), scale: each(3), front: area > 0 }
     }
 
-    /// Writes the inputs of a block's `shaded` pixels to the machine's lanes from `at` on.
+    /// Writes the inputs of a run of the batch's lanes, whose pixels are given as `x | y << 16` in the tile.
+    /// It may write past the run's end, where the next run will write again.
     #[inline(always)]
-    #[allow(clippy::too_many_arguments, reason = "a struct for one call would only hide them")]
-    pub fn write<S: Simd>(
-        &self,
-        store: &[Quad],
-        sources: &[Source],
-        origin: [i32; 2],
-        block: usize,
-        shaded: Mask<S>,
-        machine: &mut Machine,
-        at: usize,
-    ) {
-        let simd = shaded.token();
-        let (x, y) = pixels(simd, block);
-        let (x, y) = (x.compress(shaded).to_float::<Floats<S>>(), y.compress(shaded).to_float::<Floats<S>>());
-        let (right, up) = (x - self.first[0], y - self.first[1]);
-        let on_screen = [
-            right * self.weights[0][0] + up * self.weights[0][1],
-            right * self.weights[1][0] + up * self.weights[1][1],
-        ];
-        let scale = blend(self.scale, on_screen);
-        let w = Floats::splat(simd, 1.0) / scale;
-        let in_space = [on_screen[0] * self.scale[1] * w, on_screen[1] * self.scale[2] * w];
-        let [a, b, c] = self.triangle.vertices;
+    pub fn write<S: Simd>(&self, simd: S, store: &[Quad], sources: &[Source], batch: &mut Batch, lanes: Range<usize>) {
+        let Batch { machine, pixels, weights, origin } = batch;
+        let starts = || lanes.clone().step_by(LANES).take(ROWS).map(|start| start % BATCH).enumerate();
+        let place = inlined!(|start: usize| {
+            let packed = Bits::from_slice(simd, &pixels[start..start + LANES]).bitcast::<Ints<S>>();
+            [(packed & 0xffff).to_float::<Floats<S>>(), (packed >> 16).to_float()]
+        });
+        let on_screen = inlined!(|start: usize| {
+            let [x, y] = place(start);
+            let (right, up) = (x - self.first[0], y - self.first[1]);
+            [right * self.weights[0][0] + up * self.weights[0][1], right * self.weights[1][0] + up * self.weights[1][1]]
+        });
+        for (row, start) in starts() {
+            let on_screen = on_screen(start);
+            let w = Floats::splat(simd, 1.0) / blend(self.scale, on_screen);
+            weights[row % ROWS] =
+                [Row::of(on_screen[0] * self.scale[1] * w), Row::of(on_screen[1] * self.scale[2] * w)];
+        }
+        let ([a, b, c], words) = (self.triangle.vertices, store.as_flattened());
         let carried = inlined!(|index: usize| {
-            let at =
-                inlined!(|vertex: u32| f32::from_bits(store[vertex as usize + (1 + index / 4) * LANES][index % 4]));
+            let offset = (4 + (index & !3)) * LANES + index % 4;
+            let at = inlined!(|vertex: u32| f32::from_bits(words[vertex as usize * 4 + offset]));
             [at(a), at(b), at(c)]
         });
-        for (input, source) in sources.iter().enumerate() {
-            let out = &mut machine.input(input)[at..at + LANES];
-            if let Source::Carried(index, Interpolation::Smooth) = *source {
-                blend(carried(index), in_space).bitcast::<Bits<S>>().store_slice(out);
+        for (input, &source) in sources.iter().enumerate() {
+            let out = machine.input(input);
+            if let Source::Carried(index, Interpolation::Smooth) = source {
+                let values = carried(index);
+                for (row, start) in starts() {
+                    let [second, third] = weights[row % ROWS];
+                    blend(values, [second.load(simd), third.load(simd)])
+                        .bitcast::<Bits<S>>()
+                        .store_slice(&mut out[start..start + LANES]);
+                }
                 continue;
             }
-            let row: Bits<S> = match *source {
-                Source::Carried(index, Interpolation::Flat) => Bits::splat(simd, carried(index)[2].to_bits()),
-                Source::Carried(index, _) => blend(carried(index), on_screen).bitcast(),
-                Source::FragCoord(0) => (x + (origin[0] as f32 + 0.5)).bitcast(),
-                Source::FragCoord(1) => (y + (origin[1] as f32 + 0.5)).bitcast(),
-                Source::FragCoord(2) => blend(self.depth, on_screen).bitcast(),
-                Source::FragCoord(_) => scale.bitcast(),
-                Source::FrontFacing => Bits::splat(simd, u32::from(self.front).wrapping_neg()),
-                Source::PrimitiveId => Bits::splat(simd, self.triangle.primitive),
-                _ => Bits::splat(simd, 0),
-            };
-            row.store_slice(out);
+            for (_, start) in starts() {
+                let row: Bits<S> = match source {
+                    Source::Carried(index, Interpolation::Flat) => Bits::splat(simd, carried(index)[2].to_bits()),
+                    Source::Carried(index, _) => blend(carried(index), on_screen(start)).bitcast(),
+                    Source::FragCoord(axis @ (0 | 1)) => (place(start)[axis] + (origin[axis] as f32 + 0.5)).bitcast(),
+                    Source::FragCoord(2) => blend(self.depth, on_screen(start)).bitcast(),
+                    Source::FragCoord(_) => blend(self.scale, on_screen(start)).bitcast(),
+                    Source::FrontFacing => Bits::splat(simd, u32::from(self.front).wrapping_neg()),
+                    Source::PrimitiveId => Bits::splat(simd, self.triangle.primitive),
+                    _ => Bits::splat(simd, 0),
+                };
+                row.store_slice(&mut out[start..start + LANES]);
+            }
         }
     }
 }

@@ -8,7 +8,10 @@ use shadelab_vm::{LANES, Row};
 use std::ops::Range;
 
 /// From this many blocks on, a triangle's box has enough empty ones for a branch round them to pay.
-const LARGE: i32 = 8;
+const LARGE: usize = 8;
+/// Wide triangles are walked in strips of this many blocks, so that a batch is a square: its lanes then
+/// take the same branches, and read the same texels, more often than those of a long row.
+const STRIP: usize = 4;
 
 /// A triangle's samples in one block.
 #[derive(Clone, Copy, Default)]
@@ -50,37 +53,40 @@ fn walk<S: Simd, const N: usize>(
     lane: usize,
     mut visit: impl FnMut(usize, [Mask<S>; N], [Floats<S>; N]),
 ) {
-    let (across, blocks) = (setup.across[lane] as usize, setup.blocks[lane]);
-    let (mut block, mut left_in_row) = (setup.first[lane] as usize, across);
+    let (across, up) = (setup.across[lane] as usize, setup.up[lane] as usize);
     let plane = [setup.depth[0][lane], setup.depth[1][lane], setup.depth[2][lane], setup.depth[3][lane]];
-    // One loop over the whole box, since each loop's end is a likely misprediction.
-    for _ in 0..blocks {
-        let here = block % BLOCKS;
-        left_in_row -= 1;
-        block += std::hint::select_unpredictable(left_in_row == 0, 17 - across, 1);
-        left_in_row = std::hint::select_unpredictable(left_in_row == 0, across, left_in_row);
-        let (x, y) = pixels(simd, here);
-        let (mut covered, mut any) = ([Mask::splat(simd, true); N], Mask::splat(simd, false));
-        for edge in 0..3 {
-            let value = x * setup.step_x[edge][lane] + y * setup.step_y[edge][lane];
-            for (covered, least) in covered.iter_mut().zip(&setup.least[edge]) {
-                *covered &= value.simd_ge(least[lane]);
+    for column in (0..across).step_by(STRIP) {
+        let width = STRIP.min(across - column);
+        let (mut block, mut left_in_row) = (setup.first[lane] as usize + column, width);
+        // One loop over the whole strip, since each loop's end is a likely misprediction.
+        for _ in 0..width * up {
+            let here = block % BLOCKS;
+            left_in_row -= 1;
+            block += std::hint::select_unpredictable(left_in_row == 0, 17 - width, 1);
+            left_in_row = std::hint::select_unpredictable(left_in_row == 0, width, left_in_row);
+            let (x, y) = pixels(simd, here);
+            let (mut covered, mut any) = ([Mask::splat(simd, true); N], Mask::splat(simd, false));
+            for edge in 0..3 {
+                let value = x * setup.step_x[edge][lane] + y * setup.step_y[edge][lane];
+                for (covered, least) in covered.iter_mut().zip(&setup.least[edge]) {
+                    *covered &= value.simd_ge(least[lane]);
+                }
             }
-        }
-        if blocks >= LARGE {
-            covered.iter().for_each(
-                #[inline(always)]
-                |&covered| any |= covered,
-            );
-            if any.all_false() {
-                continue;
+            if across * up >= LARGE {
+                covered.iter().for_each(
+                    #[inline(always)]
+                    |&covered| any |= covered,
+                );
+                if any.all_false() {
+                    continue;
+                }
             }
+            let mut depths = [Floats::splat(simd, 0.0); N];
+            for (sample, depth) in depths.iter_mut().enumerate() {
+                *depth = depth_at::<S, N>(plane, (x, y), sample);
+            }
+            visit(here, covered, depths);
         }
-        let mut depths = [Floats::splat(simd, 0.0); N];
-        for (sample, depth) in depths.iter_mut().enumerate() {
-            *depth = depth_at::<S, N>(plane, (x, y), sample);
-        }
-        visit(here, covered, depths);
     }
 }
 

@@ -23,10 +23,10 @@ pub(super) struct Setup<const N: usize> {
     pub least: [[Each<i32>; N]; 3],
     /// The first vertex's depth; the change from there to the tile's corner; the change per pixel in x and y.
     pub depth: [Each<f32>; 4],
-    /// The first block, the blocks across, and the blocks in all.
+    /// The first block, and how many there are across and up.
     pub first: Each<i32>,
     pub across: Each<i32>,
-    pub blocks: Each<i32>,
+    pub up: Each<i32>,
 }
 
 /// The first and last of `side` pixels along an axis with a sample between three coordinates.
@@ -117,7 +117,7 @@ impl<const N: usize> Setup<N> {
             depth: [z[0].to_array(), to_corner.to_array(), per_x.to_array(), per_y.to_array()],
             first: (((bottom >> 2) << 4) + (left >> 2)).to_array(),
             across: across.to_array(),
-            blocks: (across * ((top >> 2) - (bottom >> 2) + 1)).to_array(),
+            up: ((top >> 2) - (bottom >> 2) + 1).to_array(),
         }
     }
 }

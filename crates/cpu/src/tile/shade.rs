@@ -1,6 +1,6 @@
 //! Packs spans into batches, runs the fragment shader on them, and writes the results to their samples.
 
-use super::interpolate::Planes;
+use super::interpolate::{Batch, Planes};
 use super::raster::{Span, depth_at, pixels};
 use super::{BLOCKS, LANE_X, LANE_Y, Samples};
 use crate::geometry::Triangle;
@@ -11,7 +11,7 @@ use shadelab_base::Result;
 use shadelab_glsl::Stage;
 use shadelab_vm::inlined;
 use shadelab_vm::lanes::{Bits, Floats, Mask, mask_of};
-use shadelab_vm::{BATCH, LANES, Lanes, Machine, ROWS, Row};
+use shadelab_vm::{BATCH, LANES, Lanes, ROWS, Row};
 
 /// A span in the batch.
 struct Packed {
@@ -36,8 +36,9 @@ impl Packed {
 
 #[derive(Default)]
 pub(super) struct Shader {
-    machine: Machine,
-    origin: [i32; 2],
+    inputs: Batch,
+    /// The triangles that are still to be interpolated, each with the end of its lanes.
+    runs: Vec<(u32, usize)>,
     draw: usize,
     batch: Vec<Packed>,
     lanes: usize,
@@ -72,7 +73,7 @@ fn over<S: Simd>(source: Bits<S>, destination: Bits<S>) -> Bits<S> {
 
 impl Shader {
     pub fn begin(&mut self, origin: [i32; 2]) {
-        (self.origin, self.lanes) = (origin, 0);
+        (self.inputs.origin, self.lanes) = (origin, 0);
         self.batch.clear();
     }
 
@@ -88,7 +89,7 @@ impl Shader {
             self.finish::<S, N>(simd, draws, samples)?;
         }
         self.draw = draw;
-        self.machine.prepare(&draws[draw].pipeline.fragment.routine);
+        self.inputs.machine.prepare(&draws[draw].pipeline.fragment.routine);
         Ok(())
     }
 
@@ -116,47 +117,69 @@ impl Shader {
         simd.vectorize(
             #[inline(always)]
             move || {
-                let (mut planes, mut of_triangle) = (Planes::default(), u32::MAX);
-                for span in spans {
-                    let mut shaded = span.covered[..N].iter().fold(0, |any, covered| any | covered);
-                    if fragment.routine.needs_quads {
-                        shaded = ((shaded | shaded >> 1 | shaded >> 2 | shaded >> 3) & 0x1111) * 15;
+                let mut rest = spans;
+                while !rest.is_empty() {
+                    let mut start = self.lanes;
+                    rest = &rest[self.pack::<S, N>(simd, rest, fragment.routine.needs_quads)..];
+                    for &(triangle, end) in &self.runs {
+                        let planes = Planes::new(store, triangles[triangle as usize], self.inputs.origin);
+                        planes.write(
+                            simd,
+                            store,
+                            &fragment.sources,
+                            &mut self.inputs,
+                            std::mem::replace(&mut start, end)..end,
+                        );
                     }
-                    if self.lanes + shaded.count_ones() as usize > BATCH {
+                    if !rest.is_empty() {
                         self.run::<S, N>(simd, draw, samples)?;
                     }
-                    if span.triangle != of_triangle {
-                        (planes, of_triangle) =
-                            (Planes::new(store, triangles[span.triangle as usize], self.origin), span.triangle);
-                    }
-                    let mask = Mask::from_bitmask(simd, shaded.into());
-                    planes.write(
-                        store,
-                        &fragment.sources,
-                        self.origin,
-                        span.block as usize,
-                        mask,
-                        &mut self.machine,
-                        self.lanes,
-                    );
-                    self.batch.push(Packed { span: *span, shaded, first_lane: self.lanes as u16 });
-                    self.lanes += shaded.count_ones() as usize;
                 }
                 Ok(())
             },
         )
     }
 
+    /// Gives lanes to as many spans as fit, and returns how many.
+    #[inline(always)]
+    fn pack<S: Simd, const N: usize>(&mut self, simd: S, spans: &[Span], quads: bool) -> usize {
+        let (mut lanes, before) = (self.lanes, self.batch.len());
+        self.runs.clear();
+        for span in spans {
+            let mut shaded = span.covered[..N].iter().fold(0, |any, covered| any | covered);
+            if quads {
+                shaded = ((shaded | shaded >> 1 | shaded >> 2 | shaded >> 3) & 0x1111) * 15;
+            }
+            let end = lanes + shaded.count_ones() as usize;
+            if end > BATCH {
+                break;
+            }
+            let (x, y) = pixels(simd, span.block as usize);
+            (x | (y << 16))
+                .bitcast::<Bits<S>>()
+                .compress(Mask::from_bitmask(simd, shaded.into()))
+                .store_slice(&mut self.inputs.pixels[lanes..lanes + LANES]);
+            self.batch.push(Packed { span: *span, shaded, first_lane: lanes as u16 });
+            match self.runs.last_mut() {
+                Some(run) if run.0 == span.triangle => run.1 = end,
+                _ => self.runs.push((span.triangle, end)),
+            }
+            lanes = end;
+        }
+        self.lanes = lanes;
+        self.batch.len() - before
+    }
+
     #[inline(never)]
     fn run<S: Simd, const N: usize>(&mut self, simd: S, draw: &Prepared, samples: &mut Samples) -> Result<()> {
         let (fragment, bindings) = (&draw.pipeline.fragment, draw.bindings(Stage::Fragment));
         let width = draw.watched.map_or(0, |watched| watched.size[0]);
-        self.machine.run(&fragment.routine, bindings, self.lanes, &mut |event, mask, values| {
+        self.inputs.machine.run(&fragment.routine, bindings, self.lanes, &mut |event, mask, values| {
             draw.tell(
                 Stage::Fragment,
                 fragment,
                 (event, mask, values),
-                self.batch.iter().flat_map(|packed| packed.pixels(self.origin, width)),
+                self.batch.iter().flat_map(|packed| packed.pixels(self.inputs.origin, width)),
             );
         })?;
         simd.vectorize(
@@ -166,7 +189,7 @@ impl Shader {
                 self.write::<S, N>(simd, draw, samples);
             },
         );
-        self.begin(self.origin);
+        self.begin(self.inputs.origin);
         Ok(())
     }
 
@@ -177,13 +200,13 @@ impl Shader {
             (&draw.pipeline.fragment, draw.bindings(Stage::Fragment).table, self.lanes.div_ceil(LANES).min(ROWS));
         let [colors, depths, discards] = &mut self.results;
         if draw.ordered {
-            let discarded = fragment.routine.discarded.map_or(Lanes::Uniform(0), self.machine.results(table));
+            let discarded = fragment.routine.discarded.map_or(Lanes::Uniform(0), self.inputs.machine.results(table));
             (0..rows).for_each(
                 #[inline(always)]
                 |row| discards[row] = Row::of(discarded.row(simd, row)),
             );
         }
-        let results = fragment.results(&mut self.machine, table);
+        let results = fragment.results(&mut self.inputs.machine, table);
         let [red, green, blue] = [results(0), results(1), results(2)];
         let alpha = if fragment.wanted[3].is_some() { results(3) } else { Lanes::Uniform(1f32.to_bits()) };
         for (row, color) in colors.iter_mut().enumerate().take(rows) {

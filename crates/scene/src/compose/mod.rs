@@ -200,15 +200,13 @@ impl<'a> Composer<'a> {
 
     fn object(&mut self, placed: &Placed, name: Arc<str>, draws: &mut Vec<Draw>) -> Result<()> {
         let (scene, object) = (self.moment.scene, placed.object);
-        let at =
-            |key: &'static str| move |error: Error| error.at(scene.place(&format!("object.{}.{key}", placed.index)));
+
         let shading = object.shading.unwrap_or(scene.settings.shading);
         let mut recipe = Recipe::of(object, shading);
-        let geometry = self.assets.geometry(&recipe, &scene.origin).map_err(at(if object.mesh.is_some() {
-            "mesh"
-        } else {
-            "segments"
-        }))?;
+        let geometry = self
+            .assets
+            .geometry(&recipe, &scene.origin)
+            .map_err(|error| error.at(scene.geometry_place(placed.index)))?;
         for (part, (mesh, own)) in geometry.parts.iter().enumerate() {
             let placed = placed.with_part(mesh, own.as_ref());
             let structure = self.structure.with(placed.surface(mesh, shading));
@@ -218,7 +216,8 @@ impl<'a> Composer<'a> {
                 &scene.origin,
                 scene.glman.as_ref().is_some_and(|glman| glman.gstap),
             );
-            let compiled = compiled.map_err(at("shader"))?;
+            let compiled =
+                compiled.map_err(|error| error.at(scene.place(&format!("object.{}.shader", placed.index))))?;
             let mut mesh = mesh.clone();
             let is_off_screen = scene
                 .glman

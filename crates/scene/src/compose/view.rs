@@ -71,9 +71,8 @@ fn enclosing_sphere(scene: &Scene, assets: &mut Assets, centre: Option<Vec3>) ->
     let mut spheres = Vec::new();
     for (index, object) in scene.objects.iter().enumerate() {
         let recipe = Recipe::of(object, object.shading.unwrap_or(scene.settings.shading));
-        let geometry = assets
-            .geometry(&recipe, &scene.origin)
-            .map_err(|error| error.at(scene.place(&format!("object.{index}.mesh"))))?;
+        let geometry =
+            assets.geometry(&recipe, &scene.origin).map_err(|error| error.at(scene.geometry_place(index)))?;
         let (matrix, (middle, radius)) = (object.world_from_model(0.0), geometry.sphere());
         let stretch =
             [matrix.x_axis, matrix.y_axis, matrix.z_axis].iter().fold(0f32, |most, axis| most.max(axis.length()));

@@ -19,6 +19,12 @@ impl Scene {
         self.resolve(&name).is_ok_and(|(found, keys)| found == owner && keys.is_empty()).then_some(name)
     }
 
+    /// The line to blame when an object's mesh cannot be made.
+    pub(crate) fn geometry_place(&self, index: usize) -> shadelab_base::Place {
+        let has_file = self.objects.get(index).is_some_and(|object| object.mesh.is_some());
+        self.place(&format!("object.{index}.{}", if has_file { "mesh" } else { "segments" }))
+    }
+
     /// The spin or orbit at a path, if there is one.
     pub fn motion(&self, path: &str) -> Option<&Motion> {
         let (owner, keys) = self.resolve(path).ok()?;

@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 /// Rows from one register to the next. The spare one takes the overhang of a store that starts in the last
 /// row, and keeps registers from sharing cache sets.
 pub(crate) const STRIDE: usize = ROWS + 1;
+const UNROLL: usize = 2;
 const MOST_OPERANDS: usize = 8;
 
 /// A kernel with its operands, which are rows for registers and indices for uniforms.
@@ -152,8 +153,16 @@ fn run<S: Simd, E: Expression>(simd: S, batch: &Batch, call: &Call) {
         #[inline(always)]
         move || {
             let (bound, out) = (E::bind(batch, call), batch.rows_from(call.out));
-            for (row, out) in out.iter().enumerate().take(batch.rows) {
-                out.set(Row::of(E::row(simd, &bound, row)));
+            // Rows that are read together can overlap their latencies. Those past the last are ignored.
+            for (first, out) in (0..).step_by(UNROLL).zip(out.as_chunks::<UNROLL>().0).take(batch.rows.div_ceil(UNROLL))
+            {
+                let mut results = [Bits::splat(simd, 0); UNROLL];
+                for (row, result) in results.iter_mut().enumerate() {
+                    *result = E::row(simd, &bound, (first + row) % ROWS);
+                }
+                for (out, result) in out.iter().zip(results) {
+                    out.set(Row::of(result));
+                }
             }
         },
     );
@@ -178,6 +187,7 @@ type Mul<A, B> = (FMul, A, B);
 type Dot<A, B, C, X, Y, Z> = Add<Add<Mul<A, X>, Mul<B, Y>>, Mul<C, Z>>;
 type Norm<A, B, C> = Dot<A, B, C, A, B, C>;
 type Mix<A, B, T> = Add<Mul<Sub<B, A>, T>, A>;
+type Fract<X> = Sub<X, (Floor, X)>;
 type Clamp<X, Low, High> = (FMin, (FMax, X, Low), High);
 type Hermite<T, Two, Three> = Mul<Mul<T, T>, Sub<Three, Mul<T, Two>>>;
 type XorShift<X, By> = (Xor, X, (Shr, X, By));
@@ -214,7 +224,17 @@ macro_rules! plain_and_fused {
             Mul<Mul<R<0>, U<1>>, R<2>>,
             Mul<Mul<R<0>, R<1>>, U<2>>,
             Mul<Sub<R<0>, U<1>>, U<2>>,
+            Mul<Sub<R<0>, R<1>>, R<2>>,
+            Mul<Sub<R<0>, R<1>>, U<2>>,
+            Mul<Sub<R<0>, U<1>>, R<2>>,
+            Mul<Add<R<0>, R<1>>, R<2>>,
+            Mul<Add<R<0>, R<1>>, U<2>>,
+            Mul<Add<R<0>, U<1>>, R<2>>,
+            Mul<Add<R<0>, U<1>>, U<2>>,
             Add<Add<R<0>, R<1>>, R<2>>,
+            Add<Add<R<0>, R<1>>, U<2>>,
+            Add<Sub<R<0>, R<1>>, R<2>>,
+            Add<(FDiv, R<0>, U<1>), R<2>>,
             Add<Mul<R<0>, R<1>>, Mul<R<2>, R<3>>>,
             Add<Mul<R<0>, U<1>>, Mul<R<2>, U<3>>>,
             Sub<Mul<R<0>, R<1>>, Mul<R<2>, R<3>>>,
@@ -228,6 +248,8 @@ macro_rules! plain_and_fused {
             Norm<Sub<U<3>, R<0>>, Sub<U<4>, R<1>>, Sub<U<5>, R<2>>>,
             Norm<Sub<R<0>, U<3>>, Sub<R<1>, U<4>>, Sub<R<2>, U<5>>>,
             (Sqrt, Norm<R<0>, R<1>, R<2>>),
+            (Sqrt, Norm<Sub<U<3>, R<0>>, Sub<U<4>, R<1>>, Sub<U<5>, R<2>>>),
+            (FDiv, U<6>, (Sqrt, Norm<Sub<U<3>, R<0>>, Sub<U<4>, R<1>>, Sub<U<5>, R<2>>>)),
             (FDiv, U<0>, (Sqrt, R<1>)),
             (FDiv, U<3>, (Sqrt, Norm<R<0>, R<1>, R<2>>)),
             // GLSL's other common functions.
@@ -236,10 +258,39 @@ macro_rules! plain_and_fused {
             Clamp<R<0>, U<1>, U<2>>,
             Hermite<Clamp<R<0>, U<1>, U<2>>, U<3>, U<4>>,
             Hermite<R<0>, U<1>, U<2>>,
-            Sub<R<0>, (Floor, R<0>)>,
+            Fract<R<0>>,
+            Fract<Mul<R<0>, R<1>>>,
+            Fract<Mul<R<0>, U<1>>>,
+            Fract<Mul<Add<R<0>, R<1>>, R<2>>>,
+            Add<Mul<Fract<R<0>>, U<1>>, U<2>>,
+            Sub<Mul<Fract<R<0>>, U<1>>, U<2>>,
+            Sub<R<0>, Mul<(Floor, (FDiv, R<0>, U<1>)), U<1>>>,
+            Sub<Sub<R<0>, Mul<(Floor, (FDiv, R<0>, U<1>)), U<1>>>, U<2>>,
+            Mul<Sub<R<0>, U<1>>, Sub<R<0>, U<1>>>,
+            Sub<(Sqrt, R<0>), U<1>>,
+            Sub<(Sqrt, Add<R<0>, R<1>>), U<2>>,
+            Add<Add<Mul<R<0>, R<1>>, R<2>>, R<3>>,
+            (FLt, R<0>, Mul<R<1>, U<2>>),
+            (FMin, (FMin, R<0>, R<1>), R<2>),
+            (FMax, (FMax, R<0>, R<1>), R<2>),
+            (Sqrt, Add<Mul<R<0>, R<0>>, Mul<R<1>, R<1>>>),
+            Sub<(Sqrt, Add<Mul<R<0>, R<0>>, Mul<R<1>, R<1>>>), U<2>>,
+            Sub<(Sqrt, Norm<R<0>, R<1>, R<2>>), U<3>>,
             Sub<(FAbs, R<0>), U<1>>,
             (FAbs, Sub<R<0>, U<1>>),
-            (Pow, (FMax, R<0>, U<1>), U<2>),
+            (Log2, (FMax, R<0>, U<1>)),
+            (AndNot, U<0>, (FLt, R<1>, U<2>)),
+            (AndNot, U<0>, (FLe, U<1>, R<2>)),
+            (AndNot, U<0>, (FLe, R<1>, U<2>)),
+            (And, (FLt, U<0>, R<1>), (FLt, U<2>, R<3>)),
+            Mul<(FMax, R<0>, U<1>), R<2>>,
+            Mul<Sub<U<0>, R<1>>, R<2>>,
+            (FDiv, U<0>, (FMax, R<1>, U<2>)),
+            (FDiv, U<0>, Add<Mul<Add<Mul<R<1>, U<2>>, U<3>>, R<1>>, U<4>>),
+            Sub<Mul<R<0>, R<1>>, U<2>>,
+            Mul<Dot<R<0>, R<1>, R<2>, R<3>, R<4>, R<5>>, U<6>>,
+            (FToS, (Floor, R<0>)),
+            Hermite<Clamp<Fract<R<0>>, U<1>, U<2>>, U<3>, U<4>>,
             (Select, (FLt, U<0>, R<1>), R<2>, U<3>),
             // Integer hashes.
             (IAdd, (IMul, R<0>, U<1>), R<2>),
@@ -250,6 +301,7 @@ macro_rules! plain_and_fused {
             (IMul, XorShift<(IAdd, R<0>, R<1>), U<2>>, U<3>),
             Mul<(UToF, R<0>), U<1>>,
             Mul<(UToF, (Shr, R<0>, U<1>)), U<2>>,
+            Mul<(UToF, (Shr, (IMul, XorShift<(IAdd, R<0>, R<1>), U<2>>, U<3>), U<4>)), U<5>>,
         }
     };
 }

@@ -16,11 +16,12 @@ fn splat<S: Simd>(like: Floats<S>, number: f32) -> Floats<S> {
 /// `terms[0] + terms[1] x + terms[2] x² ...`
 #[inline(always)]
 fn series<S: Simd, const N: usize>(x: Floats<S>, terms: [f32; N]) -> Floats<S> {
-    let mut sum = splat(x, terms[N - 1]);
-    for index in (0..N - 1).rev() {
-        sum = sum.mul_add_precise(x, terms[index]);
+    // The even and the odd terms make two chains that run side by side.
+    let (square, mut sums) = (x * x, [splat(x, terms[N - 2 + N % 2]), splat(x, terms[N - 1 - N % 2])]);
+    for index in (0..N - 2).rev() {
+        sums[index % 2] = sums[index % 2].mul_add_precise(square, terms[index]);
     }
-    sum
+    sums[1].mul_add_precise(x, sums[0])
 }
 
 #[inline(always)]
@@ -53,10 +54,12 @@ pub fn log2<S: Simd>(x: Floats<S>) -> Floats<S> {
     x.simd_ge(f32::MIN_POSITIVE).select(x.simd_lt(f32::INFINITY).select(result, x), small)
 }
 
-/// As on Mesa, 0 to any power is 0.
+/// x to the `y`, given the logarithm of x. As on Mesa, 0 to any power is 0.
+///
+/// It is apart from the logarithm because one long chain of dependent steps leaves the CPU waiting.
 #[inline(always)]
-pub fn pow<S: Simd>(x: Floats<S>, y: Floats<S>) -> Floats<S> {
-    x.simd_eq(0.0).select(splat(x, 0.0), exp2(log2(x) * y))
+pub fn raise<S: Simd>(logarithm: Floats<S>, y: Floats<S>) -> Floats<S> {
+    logarithm.simd_eq(f32::NEG_INFINITY).select(splat(y, 0.0), exp2(logarithm * y))
 }
 
 /// The sine of `x` plus a number of quarter turns.

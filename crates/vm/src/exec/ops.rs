@@ -102,7 +102,7 @@ ops! {
     Sqrt(a) = f(a).sqrt();
     Exp2(a) = math::exp2(f(a));
     Log2(a) = math::log2(f(a));
-    Pow(a, b) = math::pow(f(a), f(b));
+    Raise(logarithm, b) = math::raise(f(logarithm), f(b));
     Sin(a) = math::sine(f(a), 0);
     Cos(a) = math::sine(f(a), 1);
     Atan2(y, x) = math::atan2(f(y), f(x));
@@ -175,7 +175,7 @@ impl Op {
                 | Sqrt
                 | Exp2
                 | Log2
-                | Pow
+                | Raise
                 | Sin
                 | Cos
                 | Atan2
@@ -191,8 +191,8 @@ impl Op {
         use Op::*;
         match self {
             FDiv | Sqrt => 3,
-            Exp2 | Log2 | Sin | Cos | Atan2 => 6,
-            Pow | SDiv | UDiv => 12,
+            Exp2 | Log2 | Raise | Sin | Cos | Atan2 => 6,
+            SDiv | UDiv => 12,
             _ => 1,
         }
     }

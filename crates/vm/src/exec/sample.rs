@@ -1,24 +1,37 @@
 //! Texture filtering, as in section 3.8 of the OpenGL 3.3 specification. The IR has already chosen the
 //! level of detail, and a cube map's face.
 
-use super::lanes::{Bits, Floats, Ints, gather};
+use super::lanes::{Bits, Floats, Ints, gather, gather_pairs};
 use fearless_simd::prelude::*;
 use shadelab_frame::{Level, Texels, Texture, Wrap};
 use shadelab_glsl::spirv::SamplerKind;
 
 type Color<S> = [Floats<S>; 4];
 
-/// The texels at `index`. Bytes stay 0 to 255 until [`unit`].
+/// Bytes stay 0 to 255 until [`unit`].
+#[inline(always)]
+fn unpack<S: Simd>(packed: Bits<S>) -> Color<S> {
+    let channel = crate::inlined!(|shift: u32| ((packed >> shift) & 255).bitcast::<Ints<S>>().to_float());
+    [channel(0), channel(8), channel(16), channel(24)]
+}
+
+/// The blend of two texels of a row, which are neighbours except at its ends.
+#[inline(always)]
+fn between<S: Simd>(level: &Level, row: Bits<S>, x: [Bits<S>; 2], weight: Floats<S>) -> Color<S> {
+    match &level.texels {
+        Texels::Bytes(words) if x[1].simd_eq(x[0] + 1).all_true() => {
+            let (left, right) = gather_pairs(words, row + x[0]);
+            mix(unpack(left), unpack(right), weight)
+        }
+        _ => mix(texels(level, row + x[0]), texels(level, row + x[1]), weight),
+    }
+}
+
 #[inline(always)]
 fn texels<S: Simd>(level: &Level, index: Bits<S>) -> Color<S> {
     let mut color = [Floats::splat(index.simd, 0.0); 4];
     match &level.texels {
-        Texels::Bytes(words) => {
-            let packed = gather(words, index);
-            for (channel, value) in color.iter_mut().enumerate() {
-                *value = ((packed >> (8 * channel as u32)) & 255).bitcast::<Ints<S>>().to_float();
-            }
-        }
+        Texels::Bytes(words) => color = unpack(gather(words, index)),
         Texels::Floats(floats) => {
             for (channel, value) in color.iter_mut().enumerate() {
                 *value = gather(bytemuck::cast_slice(floats), (index << 2) + channel as u32).bitcast();
@@ -74,11 +87,11 @@ fn filter<S: Simd>(texture: &Texture, level: &Level, [s, t, p]: [Floats<S>; 3]) 
     for (layer, z) in z.into_iter().enumerate().take(if linear && texture.kind == SamplerKind::Volume { 2 } else { 1 })
     {
         let (low, high) = ((z * height + y[0]) * width, (z * height + y[1]) * width);
-        let mut plane = texels(level, low + x[0]);
-        if linear {
-            let above = mix(texels(level, high + x[0]), texels(level, high + x[1]), across);
-            plane = mix(mix(plane, texels(level, low + x[1]), across), above, up);
-        }
+        let plane = if linear {
+            mix(between(level, low, x, across), between(level, high, x, across), up)
+        } else {
+            texels(level, low + x[0])
+        };
         color = if layer == 0 { plane } else { mix(color, plane, deep) };
     }
     unit(level, color)

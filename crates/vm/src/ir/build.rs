@@ -1,5 +1,5 @@
 //! Builds the graph, and optimises while it does: constants fold, equal nodes are shared, and each node
-//! goes outside every loop that it does not depend on. No rewrite changes a single bit of a result.
+//! goes outside every loop that it does not depend on. No optimisation changes a bit of a result.
 
 use super::{Graph, Guard, Guards, Kind, Node, Op, Rate, Scope, Value};
 use rustc_hash::FxHashMap;
@@ -105,6 +105,8 @@ impl Builder {
             (Op::And, Some(0)) | (Op::Or, Some(u32::MAX)) => last,
             (Op::And, Some(u32::MAX)) | (Op::Or | Op::AndNot, Some(0)) => first,
             (Op::AndNot, Some(u32::MAX)) => Value::ZERO,
+            // This loses the sign of a zero, as on drivers, and so has to happen in every mode.
+            (Op::FAdd, Some(0)) => first,
             _ if !self.optimize => return None,
             (Op::Ddx | Op::Ddy, _) if self.graph[first].rate != Rate::Varying => self.op(Op::FSub, &[first, first]),
             (Op::FMul | Op::FDiv, Some(ONE)) | (Op::IMul | Op::SDiv | Op::UDiv, Some(1)) => first,

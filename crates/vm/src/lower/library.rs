@@ -164,7 +164,7 @@ fn scalar_function(mut ir: &mut Builder, function: Function, [a, b, c, _]: [Valu
             Some(1.0) => a,
             Some(2.0) => ir!(ir, FMul(a, a)),
             Some(4.0) => ir!(ir, FMul(FMul(a, a), FMul(a, a))),
-            _ => ir!(ir, Pow(a, b)),
+            _ => ir!(ir, Raise(Log2(a), b)),
         },
         Exp => exp(ir, a, 1.0),
         Log => log(ir, a),

@@ -91,6 +91,17 @@ fn locals(function: &Function) -> impl Iterator<Item = (Id, Id)> {
         .filter_map(|local| local.result_id.zip(local.result_type))
 }
 
+/// The line that first mentions a local variable. SPIR-V does not keep the one that declares it.
+fn first_use(function: &Function, variable: Id) -> u32 {
+    let before = function
+        .all_inst_iter()
+        .take_while(|instruction| !instruction.operands.contains(&spirv::Operand::IdRef(variable)));
+    before
+        .filter(|instruction| instruction.class.opcode == spirv::Op::Line)
+        .last()
+        .map_or(0, |line| spirv::word(line, 1))
+}
+
 impl Lowering<'_> {
     pub(super) fn declare_variables(&mut self) -> Result<()> {
         let (module, mut words) = (self.module, 0usize);
@@ -115,7 +126,9 @@ impl Lowering<'_> {
         }
         for function in &module.functions {
             for (id, kind) in locals(function) {
-                let zeros = count(module.pointee(kind)).map(|()| self.zeros(module.pointee(kind)))?;
+                count(module.pointee(kind))
+                    .map_err(|error| error.at(self.shader.map.place(first_use(function, id))))?;
+                let zeros = self.zeros(module.pointee(kind));
                 self.declare(id, module.pointee(kind), zeros, true);
             }
             let code = function.blocks.iter().flat_map(|block| &block.instructions);

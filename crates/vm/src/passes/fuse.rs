@@ -2,7 +2,7 @@
 
 use crate::exec::kernels::{PATTERNS, Pattern};
 use crate::ir::{Graph, Kind, Op, Rate, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// A pattern laid over the graph.
 #[derive(Clone, Default)]
@@ -16,6 +16,11 @@ fn size(pattern: &Pattern) -> usize {
     if let Pattern::Op(_, args) = pattern { 1 + args.iter().map(size).sum::<usize>() } else { 0 }
 }
 
+/// Whether computing it again inside a kernel costs no more loads than reading its result would.
+fn is_free(graph: &Graph, value: Value) -> bool {
+    graph[value].kind == Kind::Op(Op::FSub) && graph[value].args.iter().any(|&arg| graph[arg].rate != Rate::Varying)
+}
+
 pub(super) fn run(graph: &mut Graph) {
     let mut candidates: FxHashMap<Op, Vec<usize>> = FxHashMap::default();
     for (kernel, pattern) in PATTERNS.iter().enumerate().filter(|(_, pattern)| size(pattern) > 1) {
@@ -25,7 +30,6 @@ pub(super) fn run(graph: &mut Graph) {
     candidates
         .values_mut()
         .for_each(|kernels| kernels.sort_by_key(|&kernel| std::cmp::Reverse(size(&PATTERNS[kernel]))));
-    let masks: FxHashSet<Value> = graph.guards.all().map(|guard| graph.guards[guard].mask).collect();
     let mut uses = graph.uses();
     for root in (0..graph.nodes.len() as u32).rev().map(Value) {
         let (Kind::Op(op), Rate::Varying, 1..) = (graph[root].kind, graph[root].rate, uses[root.index()]) else {
@@ -35,9 +39,8 @@ pub(super) fn run(graph: &mut Graph) {
         let exclusive = |cover: &Cover| {
             let readers = |value| cover.edges.iter().filter(|edge| edge.0 == value).count() as u32;
             let is_inner = |value: Value| {
-                readers(value) == uses[value.index()]
+                (readers(value) == uses[value.index()] || is_free(graph, value))
                     && graph[value].scope == graph[root].scope
-                    && !masks.contains(&value)
             };
             cover.edges.iter().all(|&(value, _)| value == root || is_inner(value))
         };
@@ -48,7 +51,11 @@ pub(super) fn run(graph: &mut Graph) {
             ))
         };
         if let Some((kernel, cover)) = candidates.get(&op).and_then(|kernels| kernels.iter().find_map(fit)) {
-            cover.edges.iter().filter(|edge| edge.0 != root).for_each(|edge| uses[edge.0.index()] = 0);
+            for &(value, _) in cover.edges.iter().filter(|edge| edge.0 != root) {
+                uses[value.index()] -= 1;
+                // If it stays, its operands have this kernel as one more reader.
+                graph[value].args.iter().filter(|_| is_free(graph, value)).for_each(|arg| uses[arg.index()] += 1);
+            }
             let node = &mut graph.nodes[root.index()];
             (node.kind, node.args) = (Kind::Fused(kernel), cover.operands.into_iter().flatten().collect());
         }
