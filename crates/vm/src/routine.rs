@@ -110,6 +110,8 @@ pub(crate) struct SampleStep {
     pub out: [u32; 4],
     pub sampler: usize,
     pub filtered: bool,
+    /// Whether anything reads red or green, and blue or alpha.
+    pub wanted: [bool; 2],
     pub at: [Operand; 4],
 }
 

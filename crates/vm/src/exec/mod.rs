@@ -13,7 +13,8 @@ use fearless_simd::prelude::*;
 use kernels::{Batch, Kernels, STRIDE};
 use lanes::{BATCH, Bits, LANES, ROWS, Row, gather, mask_of};
 use shadelab_base::{Error, Result, limits};
-use shadelab_frame::Texture;
+use shadelab_frame::{Sampling, Texture};
+use shadelab_glsl::spirv::SamplerKind;
 use std::cell::Cell;
 
 /// What a draw gives a routine.
@@ -187,7 +188,10 @@ impl<'a> Batch<'a> {
         match self.lanes(mask) {
             Lanes::Uniform(word) => word != 0,
             Lanes::Varying(rows) => {
-                let mut any = Bits::splat(simd, 0);
+                let mut any: Bits<S> = rows[0].get().load(simd);
+                if mask_of(any).any_true() {
+                    return true;
+                }
                 for row in rows.iter().take(self.rows) {
                     any |= row.get().load::<S, Bits<S>>(simd);
                 }
@@ -212,18 +216,31 @@ impl<'a> Batch<'a> {
     #[inline(never)]
     fn sample<S: Simd>(&self, simd: S, step: &SampleStep, texture: &Texture) {
         let (at, out) = (step.at.map(|operand| self.lanes(operand)), step.out.map(|register| self.register(register)));
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for row in 0..self.rows {
-                    let at = [at[0].row(simd, row), at[1].row(simd, row), at[2].row(simd, row), at[3].row(simd, row)];
-                    let color = if step.filtered { sample::sample(texture, at) } else { sample::fetch(texture, at) };
-                    for (out, channel) in out.iter().zip(color) {
-                        out[row].set(Row::of(channel));
+        let (wanted, level, rows) = (step.wanted, &texture.levels[0], self.rows);
+        // Each common kind of texture gets a loop of its own, free of the others' branches.
+        macro_rules! each_row {
+            ($at:ident => $color:expr) => {
+                simd.vectorize(crate::inlined!(|| {
+                    for row in 0..rows.min(ROWS) {
+                        let read = crate::inlined!(|index: usize| at[index].row(simd, row));
+                        let $at = [read(0), read(1), read(2), read(3)];
+                        for (out, channel) in out.iter().zip($color) {
+                            out[row].set(Row::of(channel));
+                        }
                     }
-                }
-            },
-        );
+                }))
+            };
+        }
+        match (step.filtered, texture.kind, texture.sampling) {
+            (false, ..) => each_row!(at => sample::fetch(texture, at)),
+            (_, SamplerKind::Flat, Sampling::PLAIN) => {
+                each_row!(at => sample::filter(SamplerKind::Flat, Sampling::PLAIN, level, wanted, at))
+            }
+            (_, kind, sampling) if texture.levels.len() == 1 => {
+                each_row!(at => sample::filter(kind, sampling, level, wanted, at))
+            }
+            _ => each_row!(at => sample::between_levels(texture, wanted, at)),
+        }
     }
 
     #[inline(never)]

@@ -3,7 +3,7 @@
 
 use super::lanes::{Bits, Floats, Ints, gather, gather_pairs};
 use fearless_simd::prelude::*;
-use shadelab_frame::{Level, Texels, Texture, Wrap};
+use shadelab_frame::{Level, Sampling, Texels, Texture, Wrap};
 use shadelab_glsl::spirv::SamplerKind;
 
 type Color<S> = [Floats<S>; 4];
@@ -17,24 +17,27 @@ fn unpack<S: Simd>(packed: Bits<S>) -> Color<S> {
 
 /// The blend of two texels of a row, which are neighbours except at its ends.
 #[inline(always)]
-fn between<S: Simd>(level: &Level, row: Bits<S>, x: [Bits<S>; 2], weight: Floats<S>) -> Color<S> {
+fn between<S: Simd>(level: &Level, wanted: [bool; 2], row: Bits<S>, x: [Bits<S>; 2], weight: Floats<S>) -> Color<S> {
     match &level.texels {
         Texels::Bytes(words) if x[1].simd_eq(x[0] + 1).all_true() => {
             let (left, right) = gather_pairs(words, row + x[0]);
             mix(unpack(left), unpack(right), weight)
         }
-        _ => mix(texels(level, row + x[0]), texels(level, row + x[1]), weight),
+        _ => mix(texels(level, wanted, row + x[0]), texels(level, wanted, row + x[1]), weight),
     }
 }
 
 #[inline(always)]
-fn texels<S: Simd>(level: &Level, index: Bits<S>) -> Color<S> {
+fn texels<S: Simd>(level: &Level, wanted: [bool; 2], index: Bits<S>) -> Color<S> {
     let mut color = [Floats::splat(index.simd, 0.0); 4];
     match &level.texels {
         Texels::Bytes(words) => color = unpack(gather(words, index)),
         Texels::Floats(floats) => {
-            for (channel, value) in color.iter_mut().enumerate() {
-                *value = gather(bytemuck::cast_slice(floats), (index << 2) + channel as u32).bitcast();
+            for half in 0..2 {
+                if wanted[half] {
+                    let (first, second) = gather_pairs(bytemuck::cast_slice(floats), (index << 2) + 2 * half as u32);
+                    (color[2 * half], color[2 * half + 1]) = (first.bitcast(), second.bitcast());
+                }
             }
         }
     }
@@ -74,42 +77,54 @@ fn taps<S: Simd>(coordinate: Floats<S>, size: u32, wrap: Wrap, linear: bool) -> 
     ([low.bitcast(), high.bitcast()], position - position.floor())
 }
 
+/// One level's colour at `s, t, p`, with `p` a cube's face as an integer. `wanted` tells whether anything reads
+/// red or green, and blue or alpha.
 #[inline(always)]
-fn filter<S: Simd>(texture: &Texture, level: &Level, [s, t, p]: [Floats<S>; 3]) -> Color<S> {
-    let ([width, height, depth], linear) = (level.size, texture.sampling.linear);
-    let wrap = if texture.kind == SamplerKind::Cube { [Wrap::Clamp; 2] } else { texture.sampling.wrap };
+pub(crate) fn filter<S: Simd>(
+    kind: SamplerKind,
+    sampling: Sampling,
+    level: &Level,
+    wanted: [bool; 2],
+    [s, t, p, _]: [Bits<S>; 4],
+) -> Color<S> {
+    let [s, t, p]: [Floats<S>; 3] = [s.bitcast(), t.bitcast(), p.bitcast()];
+    let ([width, height, depth], linear) = (level.size, sampling.linear);
+    let wrap = if kind == SamplerKind::Cube { [Wrap::Clamp; 2] } else { sampling.wrap };
     let ((x, across), (y, up)) = (taps(s, width, wrap[0], linear), taps(t, height, wrap[1], linear));
-    let (z, deep) = match texture.kind {
+    let (z, deep) = match kind {
         SamplerKind::Volume => taps(p, depth, wrap[1], linear),
-        _ => ([p.bitcast(); 2], p),
+        SamplerKind::Cube => ([p.bitcast(); 2], p),
+        SamplerKind::Flat => ([Bits::splat(p.simd, 0); 2], p),
     };
     let mut color = [s; 4];
-    for (layer, z) in z.into_iter().enumerate().take(if linear && texture.kind == SamplerKind::Volume { 2 } else { 1 })
-    {
+    for (layer, z) in z.into_iter().enumerate().take(if linear && kind == SamplerKind::Volume { 2 } else { 1 }) {
         let (low, high) = ((z * height + y[0]) * width, (z * height + y[1]) * width);
         let plane = if linear {
-            mix(between(level, low, x, across), between(level, high, x, across), up)
+            mix(between(level, wanted, low, x, across), between(level, wanted, high, x, across), up)
         } else {
-            texels(level, low + x[0])
+            texels(level, wanted, low + x[0])
         };
         color = if layer == 0 { plane } else { mix(color, plane, deep) };
     }
     unit(level, color)
 }
 
-/// The colour at `s, t, p`, with `p` a cube's face as an integer, and a level of detail.
+/// The blend of the two mipmaps round a level of detail.
 #[inline(always)]
-pub(crate) fn sample<S: Simd>(texture: &Texture, [s, t, p, lod]: [Bits<S>; 4]) -> Color<S> {
+pub(crate) fn between_levels<S: Simd>(
+    texture: &Texture,
+    wanted: [bool; 2],
+    at @ [s, _, _, lod]: [Bits<S>; 4],
+) -> Color<S> {
     let (zero, lod) = (Floats::splat(s.simd, 0.0), lod.bitcast::<Floats<S>>());
     let lod = lod.simd_gt(0.0).select(lod, zero).min((texture.levels.len() - 1) as f32);
-    let (first, last) =
-        if texture.levels.len() == 1 { (0, 0) } else { (lod.reduce_min() as usize, lod.ceil().reduce_max() as usize) };
+    let (first, last) = (lod.reduce_min() as usize, lod.ceil().reduce_max() as usize);
     let mut sum = [zero; 4];
     for index in first..=last {
         let weight = Floats::splat(s.simd, 1.0) - (lod - index as f32).abs();
         let reached = weight.simd_gt(0.0);
         if reached.any_true() {
-            let color = filter(texture, &texture.levels[index], [s.bitcast(), t.bitcast(), p.bitcast()]);
+            let color = filter(texture.kind, texture.sampling, &texture.levels[index], wanted, at);
             for channel in 0..4 {
                 sum[channel] = reached.select(color[channel].mul_add_precise(weight, sum[channel]), sum[channel]);
             }
@@ -126,7 +141,7 @@ pub(crate) fn fetch<S: Simd>(texture: &Texture, [x, y, z, lod]: [Bits<S>; 4]) ->
         let [width, height, depth] = level.size;
         let inside = lod.simd_eq(index) & x.simd_lt(width) & y.simd_lt(height) & z.simd_lt(depth);
         if inside.any_true() {
-            let fetched = unit(level, texels(level, (z * height + y) * width + x));
+            let fetched = unit(level, texels(level, [true; 2], (z * height + y) * width + x));
             for channel in 0..4 {
                 color[channel] = inside.select(fetched[channel], color[channel]);
             }

@@ -6,7 +6,7 @@ use crate::exec::kernels::{Call, PATTERNS, Pattern};
 use crate::ir::{Graph, Guard, Kind, Op, Rate, Value};
 use crate::routine::{SampleStep, Step, Word};
 use crate::{Operand, Routine};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::LazyLock;
 
 static KERNELS: LazyLock<FxHashMap<&Pattern, usize>> = LazyLock::new(|| PATTERNS.iter().zip(0..).collect());
@@ -20,6 +20,8 @@ struct Allocator<'a> {
     holders: Vec<u32>,
     free: Vec<u32>,
     tables: FxHashMap<&'a [Value], usize>,
+    /// The results of each sample that are read.
+    channels: FxHashSet<(Value, usize)>,
     line: u32,
 }
 
@@ -27,6 +29,11 @@ pub(super) fn run(graph: &Graph, schedule: &Schedule) -> Routine {
     let tests = changes_of_guard(graph, schedule);
     let deaths = deaths(graph, &schedule.entries, &tests);
     let routine = Routine { loops: graph.scopes.len(), words: vec![Word::Constant(0)], ..Routine::default() };
+    let channel = |entry: &Entry| match entry.item {
+        Item::Node(value) if let Kind::Channel(channel) = graph[value].kind => Some((graph[value].args[0], channel)),
+        _ => None,
+    };
+    let channels = schedule.entries.iter().filter_map(channel).collect();
     let homes = vec![Vec::new(); graph.nodes.len()];
     let mut allocator = Allocator {
         graph,
@@ -35,6 +42,7 @@ pub(super) fn run(graph: &Graph, schedule: &Schedule) -> Routine {
         holders: Vec::new(),
         free: Vec::new(),
         tables: FxHashMap::default(),
+        channels,
         line: 0,
     };
     let (mut skips, mut loops) = (Vec::new(), Vec::<(usize, Vec<Value>)>::new());
@@ -210,7 +218,12 @@ impl<'a> Allocator<'a> {
     }
 
     fn op(&mut self, op: Op, out: u32, operands: &[Operand]) {
-        if op != Op::Copy || operands != [Operand::Register(out)] {
+        if let (Op::Copy, &[from @ Operand::Register(register)]) = (op, operands) {
+            // The compiler makes a plain copy of rows go by way of the stack, several times slower than this.
+            if register != out {
+                self.op(Op::Or, out, &[from, Operand::Uniform(0)]);
+            }
+        } else {
             let leaf = |(index, operand): (usize, &Operand)| Pattern::Operand {
                 index,
                 uniform: matches!(operand, Operand::Uniform(_)),
@@ -262,6 +275,7 @@ impl<'a> Allocator<'a> {
                 out: [0, 1, 2, 3].map(|index| home[index]),
                 sampler,
                 filtered,
+                wanted: [0, 2].map(|first| (first..first + 2).any(|channel| self.channels.contains(&(value, channel)))),
                 at: [0, 1, 2, 3].map(|index| operands[index]),
             })),
             Kind::Double(op) => {
