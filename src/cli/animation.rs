@@ -2,6 +2,7 @@
 //!
 //! Frames are encoded on other threads while the next ones are drawn, and only a few are in memory at once.
 
+use super::input::positive;
 use super::output;
 use shadelab::{Error, Image, Result};
 use shadelab_base::{files, limits};
@@ -27,10 +28,6 @@ pub struct Timing {
     /// Render only frames A up to but not including B, counted from 0; A..=B includes it
     #[arg(long, value_name = "A..B", value_parser = range, requires = "duration")]
     frames: Option<Range<usize>>,
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a number above 0")
 }
 
 fn range(text: &str) -> Result<Range<usize>, &'static str> {

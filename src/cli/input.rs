@@ -30,6 +30,10 @@ pub fn pair<T: std::str::FromStr>(text: &str, separators: &[&str]) -> Option<[T;
     Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
 }
 
+pub fn positive(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a number above 0")
+}
+
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
     pair(text, &["x", "X", "×"]).ok_or("expected a width and a height, as in 800x600")
 }

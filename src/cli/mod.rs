@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod compare;
 mod explain;
+mod grade;
 mod input;
 mod list;
 mod new;
@@ -24,7 +25,8 @@ Examples:
   shadelab render lights --set spot.on=false   change any setting
   shadelab explain lights --pixel 290,420      why that pixel has its colour
   shadelab check project1.glib                 find undefined results and unset uniforms
-  shadelab new disco my-disco                  copy a lesson out, to edit it";
+  shadelab new disco my-disco                  copy a lesson out, to edit it
+  shadelab grade phong submissions/*           mark homework";
 
 /// A lighting and shader lab
 #[derive(Parser)]
@@ -42,6 +44,11 @@ enum Command {
     Explain(explain::Explain),
     Check(check::Check),
     Compare(compare::Compare),
+    Grade(grade::Grade),
+    #[command(name = shadelab_grade::worker::COMMAND, hide = true)]
+    Worker {
+        desk: std::path::PathBuf,
+    },
     New(new::New),
     /// List the lessons, shapes and materials, and what each back end would run on
     List,
@@ -69,6 +76,8 @@ pub fn run() -> Result<ExitCode> {
         Command::Explain(explain) => explain.run()?,
         Command::Check(check) => return check.run(),
         Command::Compare(compare) => return compare.run(),
+        Command::Grade(grade) => grade.run()?,
+        Command::Worker { desk } => shadelab_grade::worker::serve(&desk)?,
         Command::New(new) => new.run()?,
         Command::List => list::run()?,
         Command::Bench(bench) => bench.run()?,

@@ -1,13 +1,13 @@
 use super::output;
-use shadelab::{Error, ErrorKind, Result};
-use shadelab_base::files;
+use shadelab::{Error, ErrorKind, LESSONS, Result};
+use shadelab_base::{files, unknown};
 use std::path::PathBuf;
 
 /// Copy a lesson's files into a folder, to edit them
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  shadelab new lights my-lights --shaders")]
+#[command(after_help = "Examples:\n  shadelab new lights my-lights --shaders\n  shadelab new exercise phong")]
 pub struct New {
-    /// A lesson's name
+    /// A lesson's name, or `exercise` for the sample exercise
     lesson: String,
     /// The folder to copy into; nothing in it is overwritten
     folder: PathBuf,
@@ -18,7 +18,13 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result<()> {
-        let contents = shadelab_scene::lesson_files(&self.lesson, self.shaders)?;
+        let contents = match self.lesson.to_lowercase().as_str() {
+            "exercise" => shadelab_grade::SAMPLE.map(|(name, text)| (name.into(), text.into())).to_vec(),
+            lesson if !LESSONS.contains(&lesson) => {
+                return Err(Error::input(unknown("lesson", &self.lesson, LESSONS.iter().chain(&["exercise"]))));
+            }
+            lesson => shadelab_scene::lesson_files(lesson, self.shaders)?,
+        };
         let paths = Vec::from_iter(contents.iter().map(|(name, _)| self.folder.join(name)));
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Err(Error::new(

@@ -8,6 +8,7 @@ mod debugger;
 mod dialects;
 mod examples;
 mod glib;
+mod grading;
 mod language;
 mod lighting;
 #[cfg(target_os = "linux")]

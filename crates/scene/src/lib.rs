@@ -15,7 +15,7 @@ mod read;
 mod settings;
 mod write;
 
-pub use assets::Assets;
+pub use assets::{Assets, Substitute, Substitutes};
 pub use compose::{Audit, Composition, Placement, View, compose};
 pub use embedded::{LESSONS, lesson_files};
 pub use model::*;

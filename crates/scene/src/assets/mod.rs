@@ -4,11 +4,13 @@ mod meshes;
 mod noise;
 mod programs;
 mod structure;
+mod substitutes;
 mod textures;
 
 pub(crate) use meshes::{Form, Geometry, Outline, Recipe, Size};
 pub(crate) use programs::Compiled;
 pub(crate) use structure::{Structure, Surface};
+pub use substitutes::{Substitute, Substitutes};
 pub(crate) use textures::TextureSource;
 
 use crate::{Format, Origin, Shader, embedded};
@@ -97,6 +99,7 @@ pub struct Assets {
     programs: Cache<(Option<Shader>, Structure), Compiled>,
     /// The programs that do not depend on the scene's structure.
     plain_programs: FxHashMap<Option<Shader>, Structure>,
+    substitutes: Substitutes,
 }
 
 impl Assets {
@@ -107,6 +110,16 @@ impl Assets {
     /// The files that have been read, or looked for.
     pub fn files(&self) -> BTreeSet<PathBuf> {
         self.sources().flat_map(|(files, _)| files).cloned().collect()
+    }
+
+    /// The files that shaders have been read from.
+    pub fn shader_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.programs.sources().flat_map(|(files, _)| files)
+    }
+
+    /// Reads other shaders from now on in place of some of the scene's.
+    pub fn substitute(&mut self, substitutes: Substitutes) {
+        (self.substitutes, self.programs, self.plain_programs) = (substitutes, Cache::default(), FxHashMap::default());
     }
 
     /// What was odd about those files, short of an error.
@@ -145,8 +158,9 @@ impl Assets {
         let known = self.plain_programs.get(shader).cloned();
         let is_known = known.is_some();
         let key = (shader.clone(), known.unwrap_or(structure));
-        let compiled =
-            self.programs.get(&key, origin, |reader| Compiled::new(reader, shader.as_ref(), &key.1, gstap))?;
+        let compiled = self
+            .programs
+            .get(&key, origin, |reader| Compiled::new(reader, shader.as_ref(), &key.1, &self.substitutes, gstap))?;
         if !compiled.uses_structure && !is_known {
             self.plain_programs.insert(key.0, key.1);
         }

@@ -1,12 +1,12 @@
 //! Finds a program's files and compiles them.
 
-use super::{Reader, Structure};
+use super::{Reader, Structure, Substitutes};
 use crate::compose::Plan;
 use crate::embedded::{self, LIBRARY};
 use crate::{Format, Shader};
 use shadelab_base::{Result, files, limits};
 use shadelab_glsl::{Includes, Options, Program, SourceFile, Stage};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 const STRUCTURE_FILE: &str = "shadelab/scene.glsl";
@@ -33,6 +33,9 @@ pub(crate) struct Compiled {
 struct Sources<'a, 'b> {
     reader: Mutex<&'a mut Reader<'b>>,
     structure: &'a Structure,
+    substitutes: &'a Substitutes,
+    /// The files that came from a confined folder, by their names.
+    untrusted: Mutex<Vec<(String, PathBuf)>>,
 }
 
 impl Sources<'_, '_> {
@@ -47,14 +50,30 @@ impl Sources<'_, '_> {
             return Ok(SourceFile { name, text });
         }
         let mut reader = self.reader.lock().expect("no reader panics");
-        let beside = from.and_then(|from| Path::new(&from.name).parent()).map(|folder| files::locate(folder, &name));
-        let guesses = extensions.iter().map(|extension| reader.locate(&format!("{name}.{extension}")));
-        let found = beside.into_iter().chain([reader.locate(&name)]).chain(guesses).find(|path| path.is_file());
-        let path = found.filter(|_| reader.origin.format != Format::Lesson).unwrap_or_else(|| reader.locate(&name));
-        let text = files::text(&reader.read(&path, limits::SHADER_BYTES)?).into();
+        let mut untrusted = self.untrusted.lock().expect("no reader panics");
+        let confined = untrusted.iter().find(|(known, _)| from.is_some_and(|from| from.name == *known));
+        let path = match confined {
+            Some((_, from)) => self.substitutes.confine(from, &name)?,
+            None => {
+                let beside =
+                    from.and_then(|from| Path::new(&from.name).parent()).map(|folder| files::locate(folder, &name));
+                let guesses = extensions.iter().map(|extension| reader.locate(&format!("{name}.{extension}")));
+                let found = beside.into_iter().chain([reader.locate(&name)]).chain(guesses).find(|path| path.is_file());
+                found.filter(|_| reader.origin.format != Format::Lesson).unwrap_or_else(|| reader.locate(&name))
+            }
+        };
+        let substitute = self.substitutes.standing_in_for(&path);
+        let (path, text) = match substitute {
+            Some(substitute) => (substitute.path.clone(), substitute.text.clone()),
+            None => (path.clone(), files::text(&reader.read(&path, limits::SHADER_BYTES)?).into()),
+        };
         // A folder of the user's that is named like our library must not pass for it.
         let shown = path.display().to_string();
-        Ok(SourceFile { name: if shown.starts_with(LIBRARY) { format!("./{shown}") } else { shown }, text })
+        let name = if shown.starts_with(LIBRARY) { format!("./{shown}") } else { shown };
+        if confined.is_some() || (substitute.is_some() && self.substitutes.confined_to.is_some()) {
+            untrusted.push((name.clone(), path));
+        }
+        Ok(SourceFile { name, text })
     }
 }
 
@@ -69,11 +88,12 @@ impl Compiled {
         reader: &mut Reader,
         shader: Option<&Shader>,
         structure: &Structure,
+        substitutes: &Substitutes,
         gstap: bool,
     ) -> Result<Self> {
         let format = reader.origin.format;
         let default = if format == Format::Glib { "plain" } else { "lit" };
-        let sources = Sources { reader: Mutex::new(reader), structure };
+        let sources = Sources { reader: Mutex::new(reader), structure, substitutes, untrusted: Mutex::default() };
         let open = |stage: Stage| {
             let extension = ["vert", "tcs", "tes", "geom", "frag"][stage as usize];
             let needed =

@@ -1,0 +1,129 @@
+//! `exercise.toml`, and the scene of each of its views.
+
+use serde::Deserialize;
+use shadelab_base::{Error, Place, Result, files, limits, nearest};
+use shadelab_cpu::Cpu;
+use shadelab_frame::{Backend, Image};
+use shadelab_scene::{Assets, Scene, compose, parse_changes};
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    scene: Spanned<String>,
+    submit: Spanned<Vec<String>>,
+    #[serde(default)]
+    view: Vec<Spanned<ViewEntry>>,
+    #[serde(default)]
+    variant: Vec<Variant>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+struct ViewEntry {
+    name: Option<String>,
+    time: Option<f64>,
+    set: Vec<String>,
+    points: Option<f64>,
+}
+
+/// The solution with an edit.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Variant {
+    pub name: String,
+    pub replace: Spanned<[String; 2]>,
+    pub hint: Option<String>,
+    #[serde(default)]
+    pub accept: bool,
+}
+
+pub(crate) struct View {
+    pub name: String,
+    pub points: f64,
+    pub scene: Scene,
+}
+
+pub(crate) struct Exercise {
+    pub path: PathBuf,
+    text: String,
+    /// The files that a submission supplies: each one's name, and where the teacher's is.
+    pub submit: Spanned<Vec<(String, PathBuf)>>,
+    pub views: Vec<View>,
+    pub variants: Vec<Variant>,
+}
+
+/// serde's complaint, with the nearest key where one is unknown.
+fn complaint(message: &str) -> String {
+    let mut words = message.split('`').skip(1).step_by(2);
+    match words
+        .next()
+        .filter(|_| message.starts_with("unknown field"))
+        .and_then(|key| Some((key, nearest(key, words)?)))
+    {
+        Some((key, meant)) => format!("unknown key `{key}`; did you mean `{meant}`?"),
+        None => message.trim().into(),
+    }
+}
+
+impl Exercise {
+    /// Reads an exercise from its folder, or from its `exercise.toml`.
+    pub fn open(input: &Path) -> Result<Self> {
+        let path = if input.is_file() { input.to_owned() } else { files::locate(input, "exercise.toml") };
+        let (folder, text) =
+            (path.parent().unwrap_or(input), files::text(&files::read(&path, limits::SCENE_BYTES)?).into_owned());
+        let at = |offset: usize| Place::offset(path.display(), &text, offset);
+        let mut file: File = toml::from_str(&text).map_err(|error| {
+            Error::input(complaint(error.message())).at(at(error.span().map_or(0, |span| span.start)))
+        })?;
+        let scene = Scene::open(files::locate(&folder.join("."), file.scene.get_ref()))
+            .map_err(|error| error.at(at(file.scene.span().start)))?;
+        if file.submit.get_ref().is_empty() {
+            return Err(Error::input("`submit` has to name at least one shader").at(at(file.submit.span().start)));
+        }
+        if file.view.is_empty() {
+            file.view.push(Spanned::new(0..0, ViewEntry::default()));
+        }
+        let view = |(entry, number): (&Spanned<ViewEntry>, usize)| {
+            let (ViewEntry { name, time, set, points }, mut scene) = (entry.get_ref(), scene.clone());
+            let changed = parse_changes(set).and_then(|mut changes| {
+                changes.extend(time.map(|time| ("time".into(), time.into())));
+                scene.set_declared(&changes, &mut Assets::default())
+            });
+            let points = Some(points.unwrap_or(1.0))
+                .filter(|points| (0.0..1e9).contains(points))
+                .ok_or_else(|| Error::input("`points` cannot be negative"));
+            let view = changed.and(points).map(|points| View {
+                name: name.clone().unwrap_or_else(|| format!("view {number}")),
+                points,
+                scene,
+            });
+            view.map_err(|error| error.at(at(entry.span().start)))
+        };
+        let views = file.view.iter().zip(1..).map(view).collect::<Result<_>>()?;
+        let locate = |name: &String| {
+            Some(files::locate(scene.origin.folder(), name))
+                .filter(|path| path.exists())
+                .unwrap_or_else(|| files::locate(folder, name))
+        };
+        let submit = Spanned::new(
+            file.submit.span(),
+            file.submit.get_ref().iter().map(|name| (name.clone(), locate(name))).collect(),
+        );
+        Ok(Self { submit, views, variants: file.variant, path, text })
+    }
+
+    pub fn place<T>(&self, value: &Spanned<T>) -> Place {
+        Place::offset(self.path.display(), &self.text, value.span().start)
+    }
+
+    /// Each view's picture, with the shaders that `assets` gives.
+    pub fn render(&self, assets: &mut Assets) -> Result<Vec<Image>> {
+        let mut cpu = Cpu::new();
+        self.views
+            .iter()
+            .map(|View { scene, .. }| cpu.draw(&compose(scene, assets, scene.settings.time)?).map(|()| cpu.read()))
+            .collect()
+    }
+}
