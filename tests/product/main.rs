@@ -6,6 +6,7 @@ mod commands;
 mod common;
 mod debugger;
 mod dialects;
+mod docs;
 mod examples;
 mod glib;
 mod grading;
