@@ -1,5 +1,4 @@
-//! A lighting and shader lab as a library.
-
+#![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs)]
 
 mod renderer;

@@ -6,14 +6,14 @@ use shadelab_frame::Backend as _;
 use shadelab_gl::Gl;
 
 /// What draws the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
-    /// cpu, except for what only gl can draw, and in a window on a real GPU
+    /// `Cpu`, except for what only `Gl` can draw.
     #[default]
     Auto,
-    /// Our own rasteriser: needs no GPU, driver or display, and gives the same bytes everywhere
+    /// Our own rasteriser: needs no GPU, driver or display, and gives the same bytes everywhere.
     Cpu,
-    /// The system's OpenGL driver
+    /// The system's OpenGL driver.
     Gl,
 }
 

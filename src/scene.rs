@@ -3,8 +3,8 @@
 use crate::{Backend, Error, Explanation, Finding, Image, Renderer, Result, Value};
 use shadelab_cpu::Cpu;
 use shadelab_frame::Frame;
-use shadelab_scene::{Assets, Audit, compose, parse_changes};
-use std::path::Path;
+use shadelab_scene::{Assets, Audit, Format, compose, parse_changes};
+use std::path::{Path, PathBuf};
 
 /// Something to render: a lesson, a TOML or GLIB scene, or a model.
 ///
@@ -89,7 +89,19 @@ impl Scene {
     /// Loads all that the scene needs, and returns what is odd about it, short of an error.
     pub fn warnings(&mut self) -> Result<Vec<Error>> {
         let audit = Audit::of(&self.scene, &mut self.assets)?;
-        Ok([self.scene.warnings.clone(), self.assets.warnings(), audit.undeclared, audit.unset].concat())
+        let empty = self
+            .scene
+            .objects
+            .is_empty()
+            .then(|| Error::input("the scene has no objects").at(self.scene.place("object")));
+        Ok([self.scene.warnings.clone(), self.assets.warnings(), audit.undeclared, audit.unset, Vec::from_iter(empty)]
+            .concat())
+    }
+
+    /// The files that it has read so far: its own, and its meshes, textures and shaders.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let own = Some(self.scene.origin.path.clone()).filter(|_| self.scene.origin.format != Format::Lesson);
+        own.into_iter().chain(self.assets.files()).collect()
     }
 
     /// Renders one picture. For many, keep a [`Renderer`].

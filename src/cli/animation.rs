@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 
 /// Viewers slow a GIF down if a frame lasts less than two hundredths of a second.
 const FASTEST_GIF: f64 = 50.0;
-/// The palette is trained on one pixel in this many.
-const GIF_SAMPLING: i32 = 10;
+/// The palette of a large picture is trained on one pixel in this many.
+const GIF_SAMPLING: i32 = 20;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Animation")]
@@ -56,6 +56,19 @@ fn numbered(pattern: &Path, frame: usize) -> Option<PathBuf> {
     let (width, after) = rest.split_once('}')?;
     let width = if width.is_empty() { 0 } else { width.strip_prefix(':')?.parse::<u8>().ok()?.into() };
     Some(format!("{before}{frame:0width$}{after}").into())
+}
+
+/// A picture in 256 colours. Finding the nearest is slow, and a rendered picture repeats its colours, so each is found once.
+fn with_palette(image: &Image) -> gif::Frame<'static> {
+    let rgba = Vec::from_iter(image.pixels().iter().map(|&[red, green, blue]| [red, green, blue, 255]));
+    let (mut nearest, [width, height]) = (rustc_hash::FxHashMap::default(), image.size().map(|side| side as u16));
+    let sampling = (rgba.len() as i32 / 20_000).clamp(1, GIF_SAMPLING);
+    let palette = color_quant::NeuQuant::new(sampling, 256, rgba.as_flattened());
+    let indices = Vec::from_iter(
+        rgba.iter()
+            .map(|color| *nearest.entry(u32::from_le_bytes(*color)).or_insert_with(|| palette.index_of(color) as u8)),
+    );
+    gif::Frame::from_palette_pixels(width, height, indices, palette.color_map_rgb(), None)
 }
 
 /// Draws each frame on this thread, encodes it on another, and passes the results on in order.
@@ -131,8 +144,7 @@ impl Timing {
                 // Delays are whole hundredths, so each makes up for the rounding of those before.
                 let hundredths = |frame: usize| (frame as f64 * 100.0 / self.fps).round();
                 let encode = |frame: usize, image: Image| {
-                    let mut encoded =
-                        gif::Frame::from_rgb_speed(width, height, image.pixels().as_flattened(), GIF_SAMPLING);
+                    let mut encoded = with_palette(&image);
                     encoded.delay = (hundredths(frame + 1) - hundredths(frame)) as u16;
                     encoded.make_lzw_pre_encoded();
                     encoded
@@ -143,7 +155,7 @@ impl Timing {
                 gif.into_inner().map_err(|cause| fail(&cause))?;
             }
             "png" | "apng" => {
-                let mut encoder = Image::png_encoder(size, &mut out);
+                let mut encoder = shadelab_frame::png_encoder(size, &mut out);
                 let scale = (f64::from(u16::MAX) / self.fps.max(1.0)).floor().clamp(1.0, 1000.0);
                 let timed = encoder
                     .set_animated(frames.len() as u32, 0)

@@ -1,6 +1,7 @@
 //! The options of every command that takes a scene.
 
 use super::output;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use shadelab::{Backend, Error, Result, Scene};
 use std::path::Path;
 
@@ -19,8 +20,8 @@ pub struct Options {
     /// Change a setting, as in spot.on=false; the value is TOML, or else a bare string
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
-    /// What draws the picture
-    #[arg(long, value_enum, default_value_t)]
+    /// What draws the picture: cpu needs no GPU or driver; auto is cpu, except in a window on a GPU and for tessellation
+    #[arg(long, default_value = "auto", value_parser = backend())]
     pub backend: Backend,
 }
 
@@ -32,6 +33,14 @@ pub fn pair<T: std::str::FromStr>(text: &str, separators: &[&str]) -> Option<[T;
 
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a number above 0")
+}
+
+fn backend() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(["auto", "cpu", "gl"]).map(|name| match name.as_str() {
+        "cpu" => Backend::Cpu,
+        "gl" => Backend::Gl,
+        _ => Backend::Auto,
+    })
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {

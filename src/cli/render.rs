@@ -39,6 +39,17 @@ impl Render {
         let mut scene = self.options.open(&self.input)?;
         let extension = if self.timing.is_animation() { "gif" } else { "png" };
         let path = self.output.unwrap_or_else(|| format!("{}.{extension}", scene.name()).into());
+        // A model's texture is often named like the model, and so like the picture.
+        if path
+            .canonicalize()
+            .is_ok_and(|path| scene.files().iter().any(|file| file.canonicalize().is_ok_and(|file| file == path)))
+        {
+            return Err(shadelab_base::files::failed(
+                "write",
+                &path,
+                "the scene reads that file; name another with -o",
+            ));
+        }
         let (mut renderer, start, size) = (Renderer::new(self.options.backend)?, scene.time(), scene.size());
         let show = self.show.map(|name| Show { name, range: self.range });
         let mut draw = |seconds: f64| match &show {

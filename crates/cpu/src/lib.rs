@@ -190,7 +190,7 @@ impl Backend for Cpu {
     }
 
     fn read(&mut self) -> Image {
-        Image::from_window(self.picture.grid.size, &self.picture.pixels)
+        shadelab_frame::image_from_window(self.picture.grid.size, &self.picture.pixels)
     }
 
     fn device(&self) -> String {

@@ -242,7 +242,10 @@ pub fn check(cpu: &mut Cpu, scene: &Scene, assets: &mut Assets) -> Result<Vec<Fi
     let mut tally = Tally::default();
     match cpu.draw_probed(&frame, &Probe::Check { thorough: false }, Some(&tally)) {
         // What only gl can draw is still checked as far as compiling it shows.
-        Err(error) if error.kind() == shadelab_base::ErrorKind::Unsupported => return Ok(found),
+        Err(error) if error.kind() == shadelab_base::ErrorKind::Unsupported => {
+            assets.warn(error.within("only compiled, not run"));
+            return Ok(found);
+        }
         drawn => drawn?,
     }
     let picture = cpu.read();

@@ -53,6 +53,21 @@ impl Image {
         Ok(Comparison { matches: differing <= tolerance.differing, differing, differing_pixels, max_difference })
     }
 
+    /// For tests: asserts that this picture matches another within the default [`Tolerance`].
+    ///
+    /// # Panics
+    /// If it does not, with the figures.
+    #[track_caller]
+    pub fn assert_matches(&self, expected: &Self) {
+        let found = self.compare(expected, Tolerance::default()).unwrap_or_else(|error| panic!("{error}"));
+        assert!(
+            found.matches,
+            "the pictures differ in {:.2}% of their pixels, by up to {}",
+            found.differing * 100.0,
+            found.max_difference
+        );
+    }
+
     /// This picture in dim grey, with the pixels that differ from red (a little) to yellow (a lot).
     pub fn difference(&self, other: &Self, tolerance: Tolerance) -> Result<Self> {
         let paint = |(apart, pixel): (u8, &[u8; 3])| match apart > tolerance.channel {

@@ -29,18 +29,6 @@ impl Image {
         Self { size, pixels }
     }
 
-    /// A picture from what a back end drew: RGBA from the bottom row up. Y flips here and nowhere else.
-    #[doc(hidden)]
-    pub fn from_window(size: [u32; 2], rgba: &[u32]) -> Self {
-        let mut pixels = vec![[0; 3]; rgba.len()];
-        for (row, source) in pixels.chunks_mut(size[0] as usize).zip(rgba.rchunks(size[0] as usize)) {
-            for (pixel, [r, g, b, _]) in row.iter_mut().zip(source.iter().map(|rgba| rgba.to_le_bytes())) {
-                *pixel = [r, g, b];
-            }
-        }
-        Self::new(size, pixels)
-    }
-
     /// Reads a PNG, JPEG, BMP or TGA file. Any alpha is ignored.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -78,20 +66,11 @@ impl Image {
     /// The picture as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let written = Self::png_encoder(self.size, &mut bytes)
+        let written = png_encoder(self.size, &mut bytes)
             .write_header()
             .and_then(|mut png| png.write_image_data(self.pixels.as_flattened()));
         written.expect("a picture within the limits encodes into memory");
         bytes
-    }
-
-    /// The settings that all our PNG files share.
-    #[doc(hidden)]
-    pub fn png_encoder<W: Write>([width, height]: [u32; 2], out: W) -> png::Encoder<'static, W> {
-        let mut encoder = png::Encoder::new(out, width, height);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
-        encoder
     }
 
     /// Writes a PNG or JPEG file, as the extension says. An existing file is replaced whole or not at all.
@@ -112,6 +91,25 @@ impl Image {
             _ => Err(files::failed("write", path, "a picture's name must end in .png or .jpg")),
         }
     }
+}
+
+/// A picture from what a back end drew: RGBA from the bottom row up. Y flips here and nowhere else.
+pub fn image_from_window(size: [u32; 2], rgba: &[u32]) -> Image {
+    let mut pixels = vec![[0; 3]; rgba.len()];
+    for (row, source) in pixels.chunks_mut(size[0] as usize).zip(rgba.rchunks(size[0] as usize)) {
+        for (pixel, [r, g, b, _]) in row.iter_mut().zip(source.iter().map(|rgba| rgba.to_le_bytes())) {
+            *pixel = [r, g, b];
+        }
+    }
+    Image::new(size, pixels)
+}
+
+/// The settings that all our PNG files share.
+pub fn png_encoder<W: Write>([width, height]: [u32; 2], out: W) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder
 }
 
 /// Decodes a picture by what its bytes are, whatever its name says.

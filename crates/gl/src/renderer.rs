@@ -104,7 +104,7 @@ impl Renderer {
             self.gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, glow::UNSIGNED_BYTE, data);
             self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
         }
-        Image::from_window(picture.size, &pixels)
+        shadelab_frame::image_from_window(picture.size, &pixels)
     }
 
     fn prepare_surfaces(&mut self, frame: &Frame) -> Result<()> {

@@ -100,6 +100,7 @@ pub struct Assets {
     /// The programs that do not depend on the scene's structure.
     plain_programs: FxHashMap<Option<Shader>, Structure>,
     substitutes: Substitutes,
+    notes: Vec<Error>,
 }
 
 impl Assets {
@@ -124,14 +125,21 @@ impl Assets {
 
     /// What was odd about those files, short of an error.
     pub fn warnings(&self) -> Vec<Error> {
-        let mut warnings = Vec::from_iter(self.sources().flat_map(|(_, warnings)| warnings).cloned());
+        let mut warnings =
+            Vec::from_iter(self.sources().flat_map(|(_, warnings)| warnings).chain(&self.notes).cloned());
         warnings.sort_by(|a, b| (a.place(), a.message()).cmp(&(b.place(), b.message())));
         warnings.dedup();
         warnings
     }
 
+    /// Adds to the warnings, until the next [`Self::refresh`].
+    pub fn warn(&mut self, warning: Error) {
+        self.notes.extend((!self.notes.contains(&warning)).then_some(warning));
+    }
+
     /// Forgets what was made from files that have `changed`, what failed, and what was not used since the last call.
     pub fn refresh(&mut self, changed: impl Fn(&Path) -> bool) {
+        self.notes.clear();
         self.meshes.refresh(&changed);
         self.textures.refresh(&changed);
         self.programs.refresh(&changed);

@@ -220,15 +220,23 @@ impl<'a> Batch<'a> {
         // Each common kind of texture gets a loop of its own, free of the others' branches.
         macro_rules! each_row {
             ($at:ident => $color:expr) => {
-                simd.vectorize(crate::inlined!(|| {
-                    for row in 0..rows.min(ROWS) {
-                        let read = crate::inlined!(|index: usize| at[index].row(simd, row));
-                        let $at = [read(0), read(1), read(2), read(3)];
-                        for (out, channel) in out.iter().zip($color) {
-                            out[row].set(Row::of(channel));
+                // The attribute must stand on the closure that `vectorize` is given, or it is compiled without SIMD.
+                simd.vectorize(
+                    #[inline(always)]
+                    || {
+                        for row in 0..rows.min(ROWS) {
+                            let $at = [
+                                at[0].row(simd, row),
+                                at[1].row(simd, row),
+                                at[2].row(simd, row),
+                                at[3].row(simd, row),
+                            ];
+                            for (out, channel) in out.iter().zip($color) {
+                                out[row].set(Row::of(channel));
+                            }
                         }
-                    }
-                }))
+                    },
+                )
             };
         }
         match (step.filtered, texture.kind, texture.sampling) {
