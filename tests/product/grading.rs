@@ -55,7 +55,8 @@ fn grade(folder: &Folder, arguments: &str) -> Vec<Value> {
 fn each_mistake_written_afresh_is_named_and_right_answers_get_full_marks() {
     let blinn = (MIRRORED, "dot(normalize(e + l), nn)");
     let normal = "transpose(inverse(mv)) * vec4(aNormal, 0)";
-    let cases: [(Option<&str>, &[(&str, &str)]); 15] = [
+    type Edits<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(Option<&str>, Edits); 15] = [
         (None, &[]),
         (None, &[blinn]),
         (None, &[("n = normalize(vec3(", "n = (vec3(")]),

@@ -65,7 +65,9 @@ impl Scene {
             Owner::Object(index) => drop(self.objects.remove(index)),
             _ => return Err(Error::input(format!("`{path}` is not a light or an object"))),
         }
-        self.keys = self.keys.iter().filter(|(_, action)| action.check(self).is_ok()).cloned().collect();
+        let mut keys = std::mem::take(&mut self.keys);
+        keys.retain(|(_, action)| action.check(self).is_ok());
+        self.keys = keys;
         Ok(())
     }
 }
