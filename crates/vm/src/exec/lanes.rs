@@ -117,9 +117,9 @@ pub fn gather<S: Simd>(words: &[u32], index: Bits<S>) -> Bits<S> {
 pub fn gather_pairs<S: Simd>(words: &[u32], index: Bits<S>) -> (Bits<S>, Bits<S>) {
     let last =
         u32::try_from(words.len()).ok().and_then(|length| length.checked_sub(2)).expect("there is a pair to gather");
-    let clamped: [u32; LANES] = index.min(last).into();
-    // Indices are read faster from memory than they are taken out of a register.
-    let (clamped, mut pairs) = (std::hint::black_box(&clamped), [0u64; LANES]);
+    let clamped = Row(index.min(last).into());
+    // Indices are read faster from memory than they are taken out of a register, if they share a cache line.
+    let (clamped, mut pairs) = (std::hint::black_box(&clamped.0), [0u64; LANES]);
     for lane in 0..LANES {
         // SAFETY: the index is at most `last`, so both words are inside.
         pairs[lane] = unsafe { words.as_ptr().add(clamped[lane] as usize).cast::<u64>().read_unaligned() };

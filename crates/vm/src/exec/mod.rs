@@ -216,14 +216,14 @@ impl<'a> Batch<'a> {
     #[inline(never)]
     fn sample<S: Simd>(&self, simd: S, step: &SampleStep, texture: &Texture) {
         let (at, out) = (step.at.map(|operand| self.lanes(operand)), step.out.map(|register| self.register(register)));
-        let (wanted, level, rows) = (step.wanted, &texture.levels[0], self.rows);
+        let (wanted, level, rows) = (step.wanted, sample::View::of(&texture.levels[0]), self.rows);
         // Each common kind of texture gets a loop of its own, free of the others' branches.
         macro_rules! each_row {
             ($at:ident => $color:expr) => {
                 // The attribute must stand on the closure that `vectorize` is given, or it is compiled without SIMD.
                 simd.vectorize(
                     #[inline(always)]
-                    || {
+                    move || {
                         for row in 0..rows.min(ROWS) {
                             let $at = [
                                 at[0].row(simd, row),
@@ -241,8 +241,11 @@ impl<'a> Batch<'a> {
         }
         match (step.filtered, texture.kind, texture.sampling) {
             (false, ..) => each_row!(at => sample::fetch(texture, at)),
+            (_, SamplerKind::Flat, Sampling::PLAIN) if !level.floats => {
+                each_row!(at => sample::filter(SamplerKind::Flat, Sampling::PLAIN, level.known(false), wanted, at))
+            }
             (_, SamplerKind::Flat, Sampling::PLAIN) => {
-                each_row!(at => sample::filter(SamplerKind::Flat, Sampling::PLAIN, level, wanted, at))
+                each_row!(at => sample::filter(SamplerKind::Flat, Sampling::PLAIN, level.known(true), wanted, at))
             }
             (_, kind, sampling) if texture.levels.len() == 1 => {
                 each_row!(at => sample::filter(kind, sampling, level, wanted, at))

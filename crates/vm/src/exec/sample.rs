@@ -8,6 +8,31 @@ use shadelab_glsl::spirv::SamplerKind;
 
 type Color<S> = [Floats<S>; 4];
 
+/// What a lookup needs of a level, by value, so that a loop keeps it in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    size: [u32; 3],
+    words: &'a [u32],
+    /// Whether a texel is four floats and not four bytes.
+    pub floats: bool,
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    pub fn of(level: &'a Level) -> Self {
+        match &level.texels {
+            Texels::Bytes(words) => Self { size: level.size, words, floats: false },
+            Texels::Floats(floats) => Self { size: level.size, words: bytemuck::cast_slice(floats), floats: true },
+        }
+    }
+
+    /// The same, with `floats` as a constant for the compiler.
+    #[inline(always)]
+    pub fn known(self, floats: bool) -> Self {
+        Self { floats, ..self }
+    }
+}
+
 /// Bytes stay 0 to 255 until [`unit`].
 #[inline(always)]
 fn unpack<S: Simd>(packed: Bits<S>) -> Color<S> {
@@ -17,36 +42,28 @@ fn unpack<S: Simd>(packed: Bits<S>) -> Color<S> {
 
 /// The blend of two texels of a row, which are neighbours except at its ends.
 #[inline(always)]
-fn between<S: Simd>(level: &Level, wanted: [bool; 2], row: Bits<S>, x: [Bits<S>; 2], weight: Floats<S>) -> Color<S> {
-    match &level.texels {
-        Texels::Bytes(words) if x[1].simd_eq(x[0] + 1).all_true() => {
-            let (left, right) = gather_pairs(words, row + x[0]);
-            mix(unpack(left), unpack(right), weight)
-        }
-        _ => mix(texels(level, wanted, row + x[0]), texels(level, wanted, row + x[1]), weight),
+fn between<S: Simd>(level: View, wanted: [bool; 2], row: Bits<S>, x: [Bits<S>; 2], weight: Floats<S>) -> Color<S> {
+    if !level.floats && x[1].simd_eq(x[0] + 1).all_true() {
+        let (left, right) = gather_pairs(level.words, row + x[0]);
+        return mix(unpack(left), unpack(right), weight);
     }
+    mix(texels(level, wanted, row + x[0]), texels(level, wanted, row + x[1]), weight)
 }
 
 #[inline(always)]
-fn texels<S: Simd>(level: &Level, wanted: [bool; 2], index: Bits<S>) -> Color<S> {
-    let mut color = [Floats::splat(index.simd, 0.0); 4];
-    match &level.texels {
-        Texels::Bytes(words) => color = unpack(gather(words, index)),
-        Texels::Floats(floats) => {
-            for half in 0..2 {
-                if wanted[half] {
-                    let (first, second) = gather_pairs(bytemuck::cast_slice(floats), (index << 2) + 2 * half as u32);
-                    (color[2 * half], color[2 * half + 1]) = (first.bitcast(), second.bitcast());
-                }
-            }
-        }
+fn texels<S: Simd>(level: View, wanted: [bool; 2], index: Bits<S>) -> Color<S> {
+    if !level.floats {
+        return unpack(gather(level.words, index));
     }
-    color
+    let (unread, first) = ((Bits::splat(index.simd, 0), Bits::splat(index.simd, 0)), index << 2);
+    let (red, green) = if wanted[0] { gather_pairs(level.words, first) } else { unread };
+    let (blue, alpha) = if wanted[1] { gather_pairs(level.words, first + 2) } else { unread };
+    [red.bitcast(), green.bitcast(), blue.bitcast(), alpha.bitcast()]
 }
 
 #[inline(always)]
-fn unit<S: Simd>(level: &Level, [r, g, b, a]: Color<S>) -> Color<S> {
-    let scale = if matches!(level.texels, Texels::Bytes(_)) { 1.0 / 255.0 } else { 1.0 };
+fn unit<S: Simd>(level: View, [r, g, b, a]: Color<S>) -> Color<S> {
+    let scale = if level.floats { 1.0 } else { 1.0 / 255.0 };
     [r * scale, g * scale, b * scale, a * scale]
 }
 
@@ -83,7 +100,7 @@ fn taps<S: Simd>(coordinate: Floats<S>, size: u32, wrap: Wrap, linear: bool) -> 
 pub(crate) fn filter<S: Simd>(
     kind: SamplerKind,
     sampling: Sampling,
-    level: &Level,
+    level: View,
     wanted: [bool; 2],
     [s, t, p, _]: [Bits<S>; 4],
 ) -> Color<S> {
@@ -124,7 +141,7 @@ pub(crate) fn between_levels<S: Simd>(
         let weight = Floats::splat(s.simd, 1.0) - (lod - index as f32).abs();
         let reached = weight.simd_gt(0.0);
         if reached.any_true() {
-            let color = filter(texture.kind, texture.sampling, &texture.levels[index], wanted, at);
+            let color = filter(texture.kind, texture.sampling, View::of(&texture.levels[index]), wanted, at);
             for channel in 0..4 {
                 sum[channel] = reached.select(color[channel].mul_add_precise(weight, sum[channel]), sum[channel]);
             }
@@ -141,7 +158,7 @@ pub(crate) fn fetch<S: Simd>(texture: &Texture, [x, y, z, lod]: [Bits<S>; 4]) ->
         let [width, height, depth] = level.size;
         let inside = lod.simd_eq(index) & x.simd_lt(width) & y.simd_lt(height) & z.simd_lt(depth);
         if inside.any_true() {
-            let fetched = unit(level, texels(level, [true; 2], (z * height + y) * width + x));
+            let fetched = unit(View::of(level), texels(View::of(level), [true; 2], (z * height + y) * width + x));
             for channel in 0..4 {
                 color[channel] = inside.select(fetched[channel], color[channel]);
             }
