@@ -3,7 +3,7 @@
 use crate::{Backend, Error, Explanation, Finding, Image, Renderer, Result, Value};
 use shadelab_cpu::Cpu;
 use shadelab_frame::Frame;
-use shadelab_scene::{Assets, Audit, Format, compose, parse_changes};
+use shadelab_scene::{Assets, Audit, compose, parse_changes};
 use std::path::{Path, PathBuf};
 
 /// Something to render: a lesson, a TOML or GLIB scene, or a model.
@@ -100,8 +100,7 @@ impl Scene {
 
     /// The files that it has read so far: its own, and its meshes, textures and shaders.
     pub fn files(&self) -> Vec<PathBuf> {
-        let own = Some(self.scene.origin.path.clone()).filter(|_| self.scene.origin.format != Format::Lesson);
-        own.into_iter().chain(self.assets.files()).collect()
+        self.scene.origin.file().into_iter().chain(self.assets.files()).collect()
     }
 
     /// Renders one picture. For many, keep a [`Renderer`].

@@ -8,7 +8,7 @@ use glam::Mat4;
 use shadelab_base::{Error, Result};
 use shadelab_cpu::Cpu;
 use shadelab_frame::Frame;
-use shadelab_scene::{Assets, Audit, Composition, Format, Scene, View};
+use shadelab_scene::{Assets, Audit, Composition, Scene, View};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -145,11 +145,8 @@ impl Worker {
 
     fn show(&mut self, order: Order) -> Result<Shown> {
         let origin = &order.scenes[0].origin;
-        let (input, file) = if origin.format == Format::Lesson {
-            (origin.stem().into(), None)
-        } else {
-            (origin.path.clone(), Some(origin.path.clone()))
-        };
+        let file = origin.file();
+        let input = file.clone().unwrap_or_else(|| origin.stem().into());
         if input != self.input {
             (self.input, self.file, self.assets) = (input, file, Assets::default());
         }

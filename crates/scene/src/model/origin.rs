@@ -34,6 +34,11 @@ impl Origin {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
+    /// The scene's own file; none for a lesson.
+    pub fn file(&self) -> Option<PathBuf> {
+        (self.format != Format::Lesson).then(|| self.path.clone())
+    }
+
     /// The file's name without its extension.
     pub fn stem(&self) -> String {
         self.path.file_stem().unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
