@@ -12,7 +12,7 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     # .ci/run installs packages, so it needs root.
-    container: rust:1-bookworm
+    container: rust:1.100-bookworm
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
@@ -32,5 +32,5 @@ jobs:
       # The lessons and shaders are compiled in, line endings included.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update
-      - run: cargo +stable test --locked --release --workspace
+      - run: rustup toolchain install 1.100 --profile minimal --no-self-update
+      - run: cargo +1.100 test --locked --release --workspace

@@ -8,6 +8,7 @@ mod debugger;
 mod dialects;
 mod docs;
 mod examples;
+mod formats;
 mod glib;
 mod grading;
 mod language;
@@ -15,6 +16,7 @@ mod lighting;
 #[cfg(target_os = "linux")]
 mod limits;
 mod models;
+mod pinned;
 mod settings;
 mod textures;
 mod tutorials;
