@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     // Without a handler, an interrupt only leaves a temporary file at worst.
-    drop(ctrlc::set_handler(|| shadelab_base::files::exit_between_writes(130)));
+    drop(ctrlc::set_handler(|| shadelab_base::outputs::exit_between_writes(130)));
     match cli::run() {
         Ok(status) => status,
         Err(error) => {

@@ -94,13 +94,14 @@ impl Scene {
             .objects
             .is_empty()
             .then(|| Error::input("the scene has no objects").at(self.scene.place("object")));
-        Ok([self.scene.warnings.clone(), self.assets.warnings(), audit.undeclared, audit.unset, Vec::from_iter(empty)]
+        Ok([self.scene.warnings.clone(), self.assets.warnings(), audit.unused, audit.unset, Vec::from_iter(empty)]
             .concat())
     }
 
-    /// The files that it has read so far: its own, and its meshes, textures and shaders.
+    /// Its own file, and all that it names, used or not. What its models and shaders name in turn is among them
+    /// once they are loaded.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.scene.origin.file().into_iter().chain(self.assets.files()).collect()
+        self.scene.named_files(&self.assets).into_iter().collect()
     }
 
     /// Renders one picture. For many, keep a [`Renderer`].

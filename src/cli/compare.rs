@@ -1,7 +1,9 @@
 use super::input::Options;
 use super::output;
-use shadelab::{Image, Renderer, Result, Tolerance};
+use shadelab::{Image, Renderer, Result, Scene, Tolerance};
 use shadelab_base::files;
+use shadelab_base::outputs::Outputs;
+use shadelab_frame::PictureFile;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -46,12 +48,29 @@ fn is_picture(path: &Path) -> bool {
     ["png", "jpg", "jpeg", "bmp", "tga"].contains(&files::extension(path).as_str())
 }
 
+/// One of the two things that are compared.
+enum Side {
+    Picture(Image),
+    Scene(Box<Scene>),
+}
+
 impl Compare {
-    fn picture(&self, path: &Path, other: Option<&Image>) -> Result<Image> {
+    /// Opens one side, and adds the files that it names to `inputs`.
+    fn open(&self, path: &Path, inputs: &mut Vec<PathBuf>) -> Result<Side> {
         if is_picture(path) {
-            return Image::open(path);
+            inputs.push(path.to_owned());
+            return Image::open(path).map(Side::Picture);
         }
-        let mut scene = self.options.open(path)?;
+        let scene = self.options.open(path)?;
+        inputs.extend(scene.files());
+        Ok(Side::Scene(Box::new(scene)))
+    }
+
+    fn picture(&self, side: Side, other: Option<&Image>) -> Result<Image> {
+        let mut scene = match side {
+            Side::Picture(picture) => return Ok(picture),
+            Side::Scene(scene) => scene,
+        };
         if let Some(other) = other.filter(|_| !self.options.changes().iter().any(|change| change.starts_with("size"))) {
             scene.set("size", other.size().to_vec())?;
         }
@@ -61,13 +80,19 @@ impl Compare {
     pub fn run(self) -> Result<ExitCode> {
         let [first, second] =
             if is_picture(&self.b) && !is_picture(&self.a) { [&self.b, &self.a] } else { [&self.a, &self.b] };
+        let mut inputs = Vec::new();
+        let first = self.open(first, &mut inputs)?;
+        let second = self.open(second, &mut inputs)?;
+        let diff =
+            self.diff.as_ref().map(|path| PictureFile::claim(&mut Outputs::sparing(inputs), path)).transpose()?;
+
         let first = self.picture(first, None)?;
-        let (second, tolerance) =
-            (self.picture(second, Some(&first))?, Tolerance { channel: self.tolerance, differing: self.max_differing });
+        let second = self.picture(second, Some(&first))?;
+        let tolerance = Tolerance { channel: self.tolerance, differing: self.max_differing };
         let found = first.compare(&second, tolerance)?;
-        if let Some(path) = &self.diff {
-            first.difference(&second, tolerance)?.save(path)?;
-            output::wrote(path.display());
+        if let Some(file) = diff {
+            file.write(&first.difference(&second, tolerance)?)?;
+            output::wrote(file.path().display());
         }
         match self.json {
             true => output::json(

@@ -1,6 +1,6 @@
 use super::output;
-use shadelab::{Error, ErrorKind, LESSONS, Result};
-use shadelab_base::{files, unknown};
+use shadelab::{Error, LESSONS, Result};
+use shadelab_base::{outputs, unknown};
 use std::path::PathBuf;
 
 /// Copy a lesson's files into a folder, to edit them
@@ -25,17 +25,9 @@ impl New {
             }
             lesson => shadelab_scene::lesson_files(lesson, self.shaders)?,
         };
-        let paths = Vec::from_iter(contents.iter().map(|(name, _)| self.folder.join(name)));
-        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
-            return Err(Error::new(
-                ErrorKind::File,
-                format!("`{}` is there already, so nothing was copied", taken.display()),
-            ));
-        }
-        for (path, (_, text)) in paths.iter().zip(contents) {
-            let folder = path.parent().unwrap_or(&self.folder);
-            std::fs::create_dir_all(folder).map_err(|cause| files::failed("create", folder, cause))?;
-            files::write(path, text.as_bytes())?;
+        let files = Vec::from_iter(contents.into_iter().map(|(name, text)| (self.folder.join(name), text)));
+        outputs::create_all(&files)?;
+        for (path, _) in files {
             output::wrote(path.display());
         }
         Ok(())

@@ -2,6 +2,8 @@ use super::animation::Timing;
 use super::input::Options;
 use super::output;
 use shadelab::{Renderer, Result, Show};
+use shadelab_base::outputs::Outputs;
+use shadelab_frame::PictureFile;
 use std::path::PathBuf;
 
 /// Render a picture or an animation
@@ -40,17 +42,10 @@ impl Render {
         let extension = if self.timing.is_animation() { "gif" } else { "png" };
         let path = self.output.unwrap_or_else(|| format!("{}.{extension}", scene.name()).into());
         // A model's texture is often named like the model, and so like the picture.
-        if path
-            .canonicalize()
-            .is_ok_and(|path| scene.files().iter().any(|file| file.canonicalize().is_ok_and(|file| file == path)))
-        {
-            return Err(shadelab_base::files::failed(
-                "write",
-                &path,
-                "the scene reads that file; name another with -o",
-            ));
-        }
-        let (mut renderer, start, size) = (Renderer::new(self.options.backend)?, scene.time(), scene.size());
+        let mut outputs = Outputs::sparing(scene.files());
+        let mut renderer = Renderer::new(self.options.backend)?;
+        let start = scene.time();
+        let size = scene.size();
         let show = self.show.map(|name| Show { name, range: self.range });
         let mut draw = |seconds: f64| match &show {
             Some(show) => {
@@ -59,12 +54,14 @@ impl Render {
             None => renderer.render_at(&mut scene, start + seconds),
         };
         if self.timing.is_animation() {
-            return self.timing.export(&path, size, draw);
+            return self.timing.export(&mut outputs, &path, size, draw);
         }
-        let image = draw(0.0)?;
         if path.as_os_str() == "-" {
-            return output::bytes(&image.to_png());
+            return output::bytes(&draw(0.0)?.to_png());
         }
-        image.save(&path).map(|()| output::wrote(path.display()))
+        let file = PictureFile::claim(&mut outputs, &path)?;
+        file.write(&draw(0.0)?)?;
+        output::wrote(path.display());
+        Ok(())
     }
 }

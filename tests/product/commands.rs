@@ -183,6 +183,6 @@ fn without_a_driver_gl_says_so_and_the_rest_works() {
 fn a_picture_never_replaces_the_texture_that_shares_its_name() {
     let folder = Folder::with(&[("cat.toml", "[[object]]\nshape = 'quad'\nmaterial.diffuse_map = 'cat.png'")]);
     Image::new([1, 1], vec![[9; 3]]).save(folder.path("cat.png")).unwrap();
-    assert!(folder.refuses("render cat.toml").contains("the scene reads that file"));
+    assert!(folder.refuses("render cat.toml").contains("the input names that file"));
     assert_eq!(Image::open(folder.path("cat.png")).unwrap().size(), [1, 1]);
 }

@@ -123,7 +123,6 @@ fn a_bad_submission_costs_itself_alone_and_reaches_no_other_file() {
         ("echoes", "is not a file inside the submission"),
         ("missing", "`phong.frag` is missing"),
         ("twice", "could be `phong.vert`"),
-        ("nobody", "not a folder"),
     ];
     #[cfg(unix)]
     {
@@ -189,7 +188,7 @@ fn names_stay_text_and_no_result_shows_the_solution() {
     hand_in(&folder, "<script>x", &[("total += one;", "<img src=x>")]);
     let table = folder.prints("grade ex =1+1 <script>x --csv a.csv --report a.html", 0);
     let [csv, html] = ["a.csv", "a.html"].map(|name| std::fs::read_to_string(folder.path(name)).unwrap());
-    assert!(csv.starts_with("name,score,max_score,") && csv.contains("\n'=1+1,0,4,no-clamp,"), "{csv}");
+    assert!(csv.starts_with("\u{feff}name,score,max_score,") && csv.contains("\n'=1+1,0,4,no-clamp,"), "{csv}");
     assert!(
         html.contains("&lt;script&gt;x")
             && html.contains("&lt;img src=x&gt;")
@@ -198,4 +197,70 @@ fn names_stay_text_and_no_result_shows_the_solution() {
     );
     assert_eq!(html.matches("data:image/png").count(), 4 + 4 * 3);
     assert!([table, csv, html].iter().all(|result| !result.contains("lit_by") && !result.contains("dot(N, L)")));
+}
+
+/// The scores of a run, by name.
+fn scores(folder: &Folder, arguments: &str) -> String {
+    let row = |mark: &Value| format!("{}={}", mark["name"].as_str().unwrap(), mark["score"]);
+    Vec::from_iter(grade(folder, arguments).iter().map(row)).join(" ")
+}
+
+#[test]
+fn a_path_that_is_no_students_is_understood_or_refused() {
+    let folder = class();
+    hand_in(&folder, "download/class/ada", &[]);
+    hand_in(&folder, "download/class/ben/week3", &[("vec3 l = ", "vec3 l = -")]);
+    folder.write("download/class/cy/notes.txt", "");
+    folder.write("download/class/README.txt", "");
+    for arguments in ["download/class/*", "download/class", "download/class/", "download", "."] {
+        assert_eq!(scores(&folder, arguments), "ada=4 ben=0 cy=0", "{arguments}");
+    }
+    for (arguments, reason) in [
+        ("download/class/ada nobody", "`nobody`: there is no such folder"),
+        ("clas/*", "nothing matches"),
+        ("download/class/README.txt", "a submission is a folder"),
+    ] {
+        assert!(folder.refuses(&format!("grade ex {arguments}")).contains(reason), "{arguments}");
+    }
+}
+
+#[test]
+fn sections_are_classes_but_projects_with_copies_are_students() {
+    let folder = class();
+    for name in ["am/ada", "am/ben", "pm/cy", "pm/di", "ed/src", "ed/build", "flo/src", "flo/build"] {
+        hand_in(&folder, name, &[]);
+    }
+    assert_eq!(scores(&folder, "am pm"), "ada=4 ben=4 cy=4 di=4");
+    assert_eq!(scores(&folder, "ed flo"), "ed=4 flo=4");
+    let mixed = folder.run("grade ex am pm/cy");
+    assert!(String::from_utf8_lossy(&mixed.stderr).contains("if they are students, give"));
+}
+
+#[test]
+fn a_small_highlight_counts_however_large_the_floor() {
+    let shader = |normal: &str, highlight: &str| {
+        format!(
+            "in vec3 v_position, v_normal; uniform vec3 u_eye; out vec4 color;
+            void main() {{
+                vec3 n = {normal}, l = normalize(vec3(3, 1, 2)), v = normalize(u_eye - v_position);
+                color = vec4(vec3(0.2 + 0.5 * max(dot(n, l), 0.0) + {highlight}), 1.0);
+            }}"
+        )
+    };
+    let highlight = "0.5 * pow(max(dot(reflect(-l, n), v), 0.0), 128.0)";
+    for floor in ["", "shader.fragment = 'ball.frag'"] {
+        let scene = format!(
+            "size = [320, 240]\ncamera.position = [0, 4, 9]\n[[light]]\nambient = 1\n\
+             [[object]]\nshape = 'sphere'\nscale = 0.7\nposition = [0, 1, 0]\nshader.fragment = 'ball.frag'\n\
+             [[object]]\nshape = 'plane'\nscale = 30\n{floor}"
+        );
+        let folder = Folder::with(&[
+            ("ex/exercise.toml", "scene = 'scene.toml'\nsubmit = ['ball.frag']"),
+            ("ex/scene.toml", &scene),
+            ("ex/ball.frag", &shader("normalize(v_normal)", highlight)),
+            ("dull/ball.frag", &shader("normalize(v_normal)", "0.0")),
+            ("right/ball.frag", &shader("v_normal / length(v_normal)", &format!("{highlight} + 0.003"))),
+        ]);
+        assert_eq!(scores(&folder, "dull right"), "dull=0 right=1", "{floor}");
+    }
 }

@@ -3,18 +3,22 @@
 use crate::common::Folder;
 use std::process::Command;
 
-/// The message for `a.toml` or `a.glib`, rendered with ten seconds of processor time and 2 GB of address space.
-#[track_caller]
-fn refusal(folder: &Folder) -> String {
+/// Renders `a.toml` or `a.glib` with ten seconds of processor time and 2 GB of address space.
+fn render_capped(folder: &Folder) -> std::process::Output {
     let input = if folder.path("a.glib").exists() { "a.glib" } else { "a.toml" };
     let script = format!("ulimit -t 10; ulimit -v 2000000; exec \"$0\" render {input}");
     let mut command = Command::new("sh");
-    let output = command
+    command
         .args(["-c", &script, env!("CARGO_BIN_EXE_shadelab")])
         .env("RAYON_NUM_THREADS", "2")
         .current_dir(folder.path(""))
         .output()
-        .unwrap();
+        .unwrap()
+}
+
+#[track_caller]
+fn refusal(folder: &Folder) -> String {
+    let output = render_capped(folder);
     let message = String::from_utf8_lossy(&output.stderr).into_owned();
     assert!(output.status.code() == Some(2) && !folder.path("a.png").exists(), "{:?}: {message}", output.status);
     message
@@ -136,5 +140,81 @@ fn the_docs_list_every_limit() {
     let docs = include_str!("../../docs/limits.md").replace(',', "").to_lowercase();
     for limit in shadelab_base::limits::ALL {
         assert!(docs.contains(&format!("| {} | {} |", limit.what.to_lowercase(), limit.most)), "{limit:?}");
+    }
+}
+
+/// A piece of text for each number below `count`.
+fn repeated(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+#[track_caller]
+fn middle_pixel_within_the_caps(folder: &Folder) -> [u8; 3] {
+    let output = render_capped(folder);
+    assert!(output.status.success(), "{:?}: {:.300}", output.status, String::from_utf8_lossy(&output.stderr));
+    shadelab::Image::open(folder.path("a.png")).unwrap().pixel(4, 4)
+}
+
+#[test]
+fn long_shaders_take_time_in_step_with_their_length() {
+    const COUNT: usize = 15_000;
+    // Each adds up to 51 of 255 at pixel 4, where `k` is 4.
+    let calls = repeated(COUNT, |n| format!("x=f{n}(x);"));
+    let cases = [
+        (repeated(COUNT, |n| format!("float f{n}(float x){{return x+{}.;}}\n", u8::from(n < 51))), calls),
+        (
+            String::new(),
+            format!("switch (k) {{ {} }}", repeated(COUNT, |n| format!("case {n}: x += {}.; break;\n", n + 47))),
+        ),
+        (
+            format!("float f(int k) {{ {} }}", repeated(COUNT, |n| format!("if (k == {n}) return {}.;\n", n + 47))),
+            "x = f(k);".into(),
+        ),
+        (String::new(), repeated(COUNT / 2, |n| format!("for (int i = {n}; i < k; i++) x += 5.1;\n"))),
+    ];
+    for (functions, body) in cases {
+        let main = format!(
+            "void main() {{ int k = int(gl_FragCoord.x); float x = 0.0; {body} gl_FragColor = vec4(x / 255.0); }}"
+        );
+        let folder = shader(&(functions + &main));
+        folder.write("a.toml", "size = [8, 8]\n[[object]]\nshape = 'quad'\nshader.fragment = 'a.frag'");
+        assert_eq!(middle_pixel_within_the_caps(&folder), [51; 3], "{body:.40}");
+    }
+}
+
+#[test]
+fn a_shader_of_many_functions_keeps_prototypes_overloads_and_errors() {
+    let many = repeated(1100, |n| format!("float f{n}(float x) {{ return x; }}\n"));
+    let calls = repeated(1100, |n| format!("x = f{n}(x);"));
+    let text = |last: &str| {
+        format!(
+            "{many}float g = 0.0; float late(float); float never(float); void bump() {{ g += 0.2; }}
+            void twice(inout float x) {{ x *= 2.0; }} float late(const vec2 v) {{ return v.y; }}
+            void main() {{ float x = 0.2; {calls} bump(); twice(x); gl_FragColor = vec4(g, late(x), late(vec2(0, 1)), 1); }}
+            float late(float x) {{ return {last}; }}"
+        )
+    };
+    assert_eq!(shader(&text("x")).scene("a.toml").render().unwrap().pixel(400, 300), [51, 102, 255]);
+    assert!(refusal(&shader(&text("late(x)"))).contains("calls itself"));
+    assert!(refusal(&shader(&text("never(x)"))).contains("a.frag:1104"));
+}
+
+#[test]
+fn many_objects_take_time_and_memory_in_step_with_their_number() {
+    let head = "size = [8, 8]\ncamera.position = [0, 0, 2]\n";
+    let lights = "[[light]]\nambient = 0.001\ndiffuse = 0\n".repeat(1000);
+    let lit = format!("{head}{lights}{}", "[[object]]\nshape = 'quad'\n".repeat(20_000));
+    let object = |n| {
+        format!(
+            "[[object]]\nname = 'o{n}'\nshape = 'quad'\nshader.fragment = 'a.frag'\nuniforms.s.bind = 'o{n}.scale'\n"
+        )
+    };
+    let bound = head.to_owned() + &repeated(30_000, object);
+    let misspelt = format!("{head}[uniforms]\n{}{}", repeated(5000, |n| format!("unifrom{n} = 1\n")), object(0));
+    let unused = repeated(5000, |n| format!("uniform float uniform{n};\n"));
+    for (scene, declarations) in [(lit, ""), (bound, ""), (misspelt, &unused)] {
+        let folder = shader(&format!("{declarations}uniform float s; void main() {{ gl_FragColor = vec4(s * 0.2); }}"));
+        folder.write("a.toml", scene);
+        assert_eq!(middle_pixel_within_the_caps(&folder), [51; 3]);
     }
 }

@@ -16,7 +16,9 @@ mod lighting;
 #[cfg(target_os = "linux")]
 mod limits;
 mod models;
+mod outputs;
 mod pinned;
+mod pipeline;
 mod settings;
 mod textures;
 mod tutorials;

@@ -153,3 +153,12 @@ fn a_header_that_promises_too_much_is_refused() {
     assert!(folder.refuses("render a.ply").contains("a.ply:2: 4000000000 rows cannot be in"));
     assert!(folder.refuses("render a.stl").contains("a.stl: the header says 4294967295 triangles"));
 }
+
+#[test]
+fn a_map_on_a_mesh_without_texture_coordinates_earns_a_warning() {
+    let scene = "[[object]]\nmesh = 'a.obj'\nmaterial.diffuse_map = 'a.png'";
+    let folder = Folder::with(&[("a.toml", scene), ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3")]);
+    folder.write("a.png", shadelab::Image::new([1, 1], vec![[9; 3]]).to_png());
+    let warnings = folder.scene("a.toml").warnings().unwrap();
+    assert!(warnings[0].to_string().contains("a.toml:3: this mesh has no texture coordinates"), "{warnings:?}");
+}

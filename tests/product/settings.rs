@@ -203,3 +203,25 @@ fn files_may_have_a_byte_order_mark_and_crlf() {
     folder.write("bad.toml", as_on_windows("title = 'a'\n\nsamples = 3\n"));
     assert_says(&folder.refuses("render bad.toml"), &["bad.toml:3: ", "3 | samples = 3\n"]);
 }
+
+#[test]
+fn a_pasted_space_is_named() {
+    let folder = Folder::with(&[
+        ("a.toml", "size = [8,\u{a0}8]"),
+        ("b.toml", "\u{a0}\u{a0}time = 1"),
+        ("c.toml", "time = 1\u{a0}"),
+        ("ex/exercise.toml", "scene\u{a0}= 'a.toml'"),
+    ]);
+    for arguments in ["render a.toml", "render b.toml", "render c.toml", "grade ex ex"] {
+        assert!(folder.refuses(arguments).contains(":1: there is a no-break space (U+00A0)"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_uniform_may_be_named_like_the_light_that_it_is_bound_to() {
+    let scene = "uniforms.lamp = { bind = 'lamp' }\nlight = [{ name = 'lamp', diffuse = [1, 0, 1] }]\n\
+                 object = [{ shape = 'sphere', shader.fragment = 'a.frag' }]";
+    let shader = "struct L { vec3 diffuse; }; uniform L lamp; void main() { gl_FragColor = vec4(lamp.diffuse, 1); }";
+    let folder = Folder::with(&[("a.toml", scene), ("a.frag", shader)]);
+    assert_eq!(folder.scene("a.toml").render().unwrap().pixel(400, 300), [255, 0, 255]);
+}

@@ -88,12 +88,21 @@ fn keys_reloads_and_saving_work_on_both_back_ends() {
         window.press("ctrl+s");
         let on_screen =
             window.shows(|_| std::fs::read_to_string(folder.path("scene.toml")).unwrap().contains("red = 0"));
-        crate::common::assert_match(
-            &folder.scene("scene.toml").render().unwrap(),
-            &on_screen,
-            Default::default(),
-            backend,
-        );
+        assert_eq!(std::fs::read_to_string(folder.path("scene.toml")).unwrap(), SCENE.replace("red = 1", "red = 0"));
+        let mut saved = folder.scene("scene.toml");
+        saved.set("size", on_screen.size().to_vec()).unwrap();
+        crate::common::assert_match(&saved.render().unwrap(), &on_screen, Default::default(), backend);
+
+        // Quitting asks about a change, and Enter saves it.
+        window.press("r");
+        window.shows(middle_is([255, 255, 51]));
+        window.press("ctrl+q");
+        let began = Instant::now();
+        while std::fs::read_to_string(folder.path("scene.toml")).unwrap() != SCENE {
+            assert!(began.elapsed() < Duration::from_secs(60), "quitting did not offer to save");
+            window.press("Return");
+            std::thread::sleep(Duration::from_millis(100));
+        }
     }
 }
 

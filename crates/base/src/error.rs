@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What kind of thing went wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A file could not be read or written.
@@ -42,7 +42,10 @@ impl Place {
 
     /// Line `line`, counted from 1, of a file whose contents are `source`.
     pub fn line(file: impl fmt::Display, source: &str, line: u32) -> Self {
-        let text = source.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
+        Self::quoting(file, line, source.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default())
+    }
+
+    pub(crate) fn quoting(file: impl fmt::Display, line: u32, text: &str) -> Self {
         Self { file: file.to_string(), line: Some(line), text: text.trim().chars().take(160).collect() }
     }
 
@@ -60,7 +63,7 @@ impl fmt::Display for Place {
 }
 
 /// A failure, or a warning. It is displayed as `FILE:LINE: message`, with the line's text below.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Error {
     kind: ErrorKind,
     message: String,

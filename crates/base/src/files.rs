@@ -1,12 +1,11 @@
-//! Reading the files that scenes name, and writing results without ever leaving half a file.
+//! Finding and reading the files that scenes name.
 
 use crate::limits::Limit;
 use crate::{Error, ErrorKind, Place, Result};
 use std::borrow::Cow;
 use std::fs;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::RwLock;
 
 /// The error for a failed attempt to `verb` the file at `path`.
 pub fn failed(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
@@ -61,50 +60,40 @@ pub fn locate(folder: &Path, name: &str) -> PathBuf {
     Path::new(&name).components().try_fold(folder.to_owned(), step).unwrap_or(exact)
 }
 
-/// The error for a failed write. The cause's own text would name our temporary file.
-pub fn write_failed(path: &Path, cause: &io::Error) -> Error {
-    if cause.kind() == io::ErrorKind::NotFound {
-        failed("write", path, "there is no such folder")
-    } else {
-        failed("write", path, cause.kind())
-    }
+/// The absolute path of a file or folder that exists, with its links resolved. On Windows it has no `\\?\` before
+/// it, which messages would show and other programs refuse.
+pub fn real(path: &Path) -> Option<PathBuf> {
+    dunce::canonicalize(if path.as_os_str().is_empty() { Path::new(".") } else { path }).ok()
 }
 
-/// Held for reading while a temporary file exists.
-static DRAFTS: RwLock<()> = RwLock::new(());
-
-/// Ends the process once the files that are being written are whole.
-pub fn exit_between_writes(status: i32) -> ! {
-    let _no_more = DRAFTS.write();
-    std::process::exit(status)
+/// Whether two paths lead to one file or folder that exists.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    real(a).is_some_and(|a| Some(a) == real(b))
 }
 
-/// Writes a file through `fill`. The file at `path` changes only once all has gone well.
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let fail = |cause: io::Error| write_failed(path, &cause);
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        // A device or a pipe must be written to, not replaced.
-        let mut out = BufWriter::new(fs::OpenOptions::new().write(true).open(path).map_err(fail)?);
-        return fill(&mut out).and_then(|()| out.flush().map_err(fail));
+/// `text` as bytes in the manner of the file that it was edited from: with that file's byte-order mark and
+/// encoding, and with the bytes that [`text`] could not decode put back.
+pub fn encoded_like(original: &[u8], text: &str) -> Vec<u8> {
+    let utf16 = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    match original {
+        [0xff, 0xfe, ..] => return utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => return utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => {}
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().unwrap_or(Path::new("")).join(".");
-    let create = |path: &Path| fs::OpenOptions::new().write(true).create_new(true).open(path);
-    let _draft = DRAFTS.read();
-    let mut draft = tempfile::Builder::new().prefix(".shadelab-").make_in(folder, create).map_err(fail)?;
-    let mut out = BufWriter::new(draft.as_file_mut());
-    fill(&mut out)?;
-    out.into_inner().map_err(|error| fail(error.into_error()))?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions()).map_err(fail)?;
+    let mut undecoded = Vec::new();
+    for chunk in original.utf8_chunks() {
+        undecoded.extend(chunk.valid().matches('\u{fffd}').map(str::as_bytes));
+        undecoded.extend(Some(chunk.invalid()).filter(|bytes| !bytes.is_empty()));
     }
-    draft.persist(target).map(drop).map_err(|error| fail(error.error))
-}
-
-/// Writes `bytes` as [`write_with`] does.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_with(path, |out| out.write_all(bytes).map_err(|cause| failed("write", path, cause)))
+    let mut undecoded = undecoded.into_iter();
+    let mut bytes = if original.starts_with("\u{feff}".as_bytes()) { "\u{feff}".into() } else { Vec::new() };
+    for (index, piece) in text.split('\u{fffd}').enumerate() {
+        if index > 0 {
+            bytes.extend(undecoded.next().unwrap_or("\u{fffd}".as_bytes()));
+        }
+        bytes.extend(piece.as_bytes());
+    }
+    bytes
 }
 
 #[cfg(test)]
@@ -120,12 +109,10 @@ mod tests {
     }
 
     #[test]
-    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.png");
-        write(&path, b"old").unwrap();
-        write_with(&path, |out| out.write_all(b"half").map_or(Ok(()), |()| Err(Error::input("stop")))).unwrap_err();
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    fn an_edited_text_keeps_its_files_encoding() {
+        for original in [&b"a = 1 # caf\xe9 \xef\xbf\xbd"[..], b"\xef\xbb\xbfa = 1", b"\xff\xfea\0=\x001\0"] {
+            let expected = Vec::from_iter(original.iter().map(|&byte| if byte == b'1' { b'2' } else { byte }));
+            assert_eq!(encoded_like(original, &text(original).replace('1', "2")), expected);
+        }
     }
 }

@@ -3,7 +3,12 @@
 mod error;
 pub mod files;
 pub mod limits;
+mod lines;
+pub mod outputs;
+mod pasted;
 mod suggest;
 
 pub use error::{Error, ErrorKind, Place, Result, printable};
-pub use suggest::{nearest, pasted, unknown};
+pub use lines::LineIndex;
+pub use pasted::{is_odd_space, pasted, pasted_at};
+pub use suggest::{nearest, unknown};

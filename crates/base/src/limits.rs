@@ -48,6 +48,7 @@ limits! {
     SHADER_TOKENS = 1_000_000, "tokens in a shader with its macros expanded";
     SHADER_NESTING = 200, "depth of nesting in a shader";
     STATEMENT_TOKENS = 100_000, "tokens in one statement of a shader";
+    SHADER_CALLS = 4000, "distinct calls in a shader that pass more than numbers by value";
     SHADER_STEPS = 4_000_000, "operations in a shader with its calls expanded";
     SHADER_WORDS = 65_536, "numbers in a shader's variables";
     LOOP_ITERATIONS = 1_000_000, "loop iterations in one run of a shader";

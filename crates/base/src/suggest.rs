@@ -22,25 +22,6 @@ pub fn unknown<S: AsRef<str>>(kind: &str, word: &str, known: impl IntoIterator<I
     }
 }
 
-/// The message for a character that slides and word processors put in place of a plain one.
-pub fn pasted(character: char) -> Option<String> {
-    let (name, meant) = match character {
-        '\u{2013}' => ("an en dash", "a minus sign `-`"),
-        '\u{2014}' => ("an em dash", "a minus sign `-`"),
-        '\u{2010}'..='\u{2012}' | '\u{2212}' => ("a typographic minus", "a minus sign `-`"),
-        '\u{201c}' | '\u{201d}' => ("a curly quote", "a straight quote `\"`"),
-        '\u{2018}' | '\u{2019}' => ("a curly quote", "a straight quote `'`"),
-        '\u{d7}' | '\u{2217}' => ("a multiplication sign", "an asterisk `*`"),
-        '\u{2039}' | '\u{ff1c}' => ("a typographic bracket", "`<`"),
-        '\u{203a}' | '\u{ff1e}' => ("a typographic bracket", "`>`"),
-        '\u{ff0c}' => ("a full-width comma", "`,`"),
-        '\u{37e}' | '\u{ff1b}' => ("a look-alike semicolon", "`;`"),
-        '\u{fffd}' => return Some("a character here is not UTF-8, perhaps a dash pasted from slides; type `-`".into()),
-        _ => return None,
-    };
-    Some(format!("`{character}` is {name} (U+{:04X}), as pasted from slides; type {meant}", character as u32))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

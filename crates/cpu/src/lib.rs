@@ -19,7 +19,7 @@ use geometry::{Job, Piece};
 use meshlets::Meshlets;
 use observe::Watched;
 pub use observe::{Fragment, Observer, Report};
-use pipeline::{Pipelines, Prepared};
+use pipeline::{Pipeline, Pipelines, Prepared};
 use rayon::prelude::*;
 use shadelab_base::Result;
 use shadelab_frame::{Backend, Draw, Frame, Image, Level, Pass, Sampling, Texels, Texture};
@@ -32,6 +32,8 @@ use surface::Surface;
 const JOB_WEIGHT: usize = 4096;
 /// Jobs whose vertices are kept at once. A frame with more is drawn in several waves.
 const WAVE_JOBS: usize = 512;
+/// Words of draws' tables that are kept at once. A table grows with the lights, and a scene can have many of both.
+const WAVE_TABLE_WORDS: usize = 16 << 20;
 
 /// The `cpu` back end. Between frames it keeps compiled shaders, cut-up meshes and empty buffers.
 #[derive(Default)]
@@ -137,15 +139,38 @@ impl Cpu {
     ) -> Result<()> {
         let pipelines =
             pass.draws.iter().map(|draw| self.pipelines.get(draw, pass.output, probes)).collect::<Result<Vec<_>>>()?;
+        let mut start = 0;
+        loop {
+            let mut words = 0;
+            let fits = |pipeline: &&Arc<Pipeline>| {
+                let has_room = words < WAVE_TABLE_WORDS;
+                words += pipeline.table_words();
+                has_room
+            };
+            let end = start + pipelines[start..].iter().take_while(fits).count();
+            let is_last = end == pipelines.len();
+            self.draw_some(&pass.draws[start..end], &pipelines[start..end], surface, goes_on || !is_last, watched)?;
+            if is_last {
+                return Ok(());
+            }
+            start = end;
+        }
+    }
+
+    fn draw_some(
+        &mut self,
+        draws: &[Draw],
+        pipelines: &[Arc<Pipeline>],
+        surface: &mut Surface,
+        goes_on: bool,
+        watched: Option<Watched>,
+    ) -> Result<()> {
         let meshlets = Vec::from_iter(
-            pass.draws
-                .iter()
-                .zip(&pipelines)
-                .map(|(draw, pipeline)| self.meshlets.get(&draw.mesh, pipeline.meshlet_size())),
+            draws.iter().zip(pipelines).map(|(draw, pipeline)| self.meshlets.get(&draw.mesh, pipeline.meshlet_size())),
         );
         let prepare = |(draw, pipeline)| Prepared::new(draw, pipeline, &self.targets, watched);
         let draws: Vec<Prepared> =
-            pass.draws.par_iter().zip(pipelines.par_iter().map(Arc::as_ref)).with_min_len(64).map(prepare).collect();
+            draws.par_iter().zip(pipelines.par_iter().map(Arc::as_ref)).with_min_len(64).map(prepare).collect();
 
         let (mut plans, mut weight) = (vec![Vec::new()], 0);
         for (draw, meshlet) in

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use shadelab_base::{Error, ErrorKind, Result};
 use shadelab_frame::{Binding, Draw, Feed, Texture, Topology};
 use shadelab_glsl::spirv::{BuiltIn, ExecutionMode, Scalar};
-use shadelab_glsl::{Interpolation, Program, Shader, Stage};
+use shadelab_glsl::{Interpolation, PointInPixel, Program, Shader, Stage};
 use shadelab_vm::{Bindings, Operand, Probe, Request, Routine, Slot};
 use std::borrow::Cow;
 use std::sync::{Arc, Weak};
@@ -25,8 +25,10 @@ pub(crate) enum Source {
         corner: usize,
     },
     /// One of the values that a vertex carries to the rasteriser.
-    Carried(usize, Interpolation),
+    Carried(usize, Interpolation, PointInPixel),
     FragCoord(usize),
+    SampleId,
+    SamplePosition(usize),
     FrontFacing,
     PrimitiveId,
     Invocation,
@@ -62,6 +64,10 @@ pub(crate) struct Pipeline {
     pub carried: Vec<Interpolation>,
     /// Which carried values are `gl_PointCoord`'s s and t.
     pub point_coord: [Option<usize>; 2],
+    /// Which carried values are of `gl_ClipDistance`.
+    pub clip_distances: Vec<usize>,
+    /// Whether the fragment shader runs once for each sample.
+    pub shades_samples: bool,
 }
 
 fn built_in(shader: &Shader, wanted: BuiltIn, component: usize) -> Option<Slot> {
@@ -169,6 +175,8 @@ impl Linker<'_> {
                 (feeder(last, fragment, slot), fragment.inputs[slot.varying].interpolation);
             match (built_in, output) {
                 (Some(BuiltIn::FragCoord), _) => return Some(Source::FragCoord(slot.component)),
+                (Some(BuiltIn::SampleId), _) => return Some(Source::SampleId),
+                (Some(BuiltIn::SamplePosition), _) => return Some(Source::SamplePosition(slot.component)),
                 (Some(BuiltIn::FrontFacing), _) => return Some(Source::FrontFacing),
                 (Some(BuiltIn::PrimitiveId), None) => return Some(Source::PrimitiveId),
                 (Some(BuiltIn::PrimitiveId), _) => interpolation = Interpolation::Flat,
@@ -179,8 +187,20 @@ impl Linker<'_> {
             }
             wanted.push(output);
             carried.push(interpolation);
-            Some(Source::Carried(carried.len() - 1, interpolation))
+            Some(Source::Carried(carried.len() - 1, interpolation, fragment.inputs[slot.varying].point))
         })?;
+        let mut clip_distances = Vec::new();
+        for (varying, output) in last.outputs.iter().enumerate() {
+            if output.built_in == Some(BuiltIn::ClipDistance) && output.accessed {
+                clip_distances.push(carried.len());
+                carried.push(Interpolation::Smooth);
+                wanted.push(Some(Slot { varying, vertex: 0, component: 0 }));
+            }
+        }
+        let shades_samples = fragment.inputs.iter().filter(|input| input.used).any(|input| {
+            input.point == PointInPixel::Sample
+                || matches!(input.built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
+        });
         if [ExecutionMode::OriginUpperLeft, ExecutionMode::PixelCenterInteger]
             .iter()
             .any(|&mode| fragment.module.mode(mode).is_some())
@@ -202,11 +222,26 @@ impl Linker<'_> {
                 Some(Source::Attribute { attribute, component: slot.component })
             }
         })?;
-        Ok(Pipeline { vertex: linked_vertex, geometry, fragment: linked_fragment, carried, point_coord })
+        Ok(Pipeline {
+            vertex: linked_vertex,
+            geometry,
+            fragment: linked_fragment,
+            carried,
+            point_coord,
+            clip_distances,
+            shades_samples,
+        })
     }
 }
 
 impl Pipeline {
+    /// How many words a draw's tables take.
+    pub fn table_words(&self) -> usize {
+        let stages =
+            [&self.vertex, &self.fragment].into_iter().chain(self.geometry.as_ref().map(|stage| &stage.linked));
+        stages.map(|linked| linked.routine.table_len()).sum()
+    }
+
     /// Primitives per meshlet. A geometry shader multiplies the work, so it gets them a batch at a time.
     pub fn meshlet_size(&self) -> usize {
         if self.geometry.is_some() { shadelab_vm::BATCH } else { crate::JOB_WEIGHT }
@@ -304,7 +339,7 @@ impl<'a> Prepared<'a> {
 
     pub fn bindings(&self, stage: Stage) -> Bindings<'_> {
         let index = usize::from(stage >= Stage::Geometry) + usize::from(stage == Stage::Fragment);
-        Bindings { table: &self.tables[index], textures: &self.textures }
+        Bindings { table: &self.tables[index], uniforms: &self.draw.uniforms, textures: &self.textures }
     }
 }
 

@@ -220,7 +220,7 @@ fn unwritten_inputs(frame: &Frame) -> Vec<Error> {
     let mut errors = Vec::new();
     for [earlier, later] in programs.into_iter().flat_map(|program| program.shaders.array_windows()) {
         for input in later.inputs.iter().filter(|input| {
-            input.used
+            input.accessed
                 && input.built_in.is_none()
                 && input.source(&earlier.outputs).is_none_or(|output| !earlier.outputs[output].used)
         }) {

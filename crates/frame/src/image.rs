@@ -2,6 +2,7 @@
 
 use crate::Level;
 use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use shadelab_base::outputs::{Output, Outputs};
 use shadelab_base::{Error, Place, Result, files, limits};
 use std::io::{Cursor, Write};
 use std::path::Path;
@@ -75,21 +76,40 @@ impl Image {
 
     /// Writes a PNG or JPEG file, as the extension says. An existing file is replaced whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        match files::extension(path).as_str() {
-            "png" => files::write(path, &self.to_png()),
-            "jpg" | "jpeg" => files::write_with(path, |out| {
-                let mut encoder = image::codecs::jpeg::JpegEncoder::new_with_quality(out, 92);
-                let encoded = encoder.encode(
-                    self.pixels.as_flattened(),
-                    self.size[0],
-                    self.size[1],
-                    image::ExtendedColorType::Rgb8,
-                );
-                encoded.map_err(|cause| files::failed("write", path, cause))
-            }),
-            _ => Err(files::failed("write", path, "a picture's name must end in .png or .jpg")),
+        PictureFile::claim(&mut Outputs::default(), path.as_ref())?.write(self)
+    }
+}
+
+/// A file that a picture may be written to.
+pub struct PictureFile {
+    output: Output,
+    is_jpeg: bool,
+}
+
+impl PictureFile {
+    pub fn claim(outputs: &mut Outputs, path: &Path) -> Result<Self> {
+        let is_jpeg = match files::extension(path).as_str() {
+            "png" => false,
+            "jpg" | "jpeg" => true,
+            _ => return Err(files::failed("write", path, "a picture's name must end in .png or .jpg")),
+        };
+        Ok(Self { output: outputs.claim(path)?, is_jpeg })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.output.path()
+    }
+
+    pub fn write(&self, image: &Image) -> Result<()> {
+        if !self.is_jpeg {
+            return self.output.write(&image.to_png());
         }
+        let [width, height] = image.size;
+        let mut bytes = Vec::new();
+        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 92)
+            .encode(image.pixels.as_flattened(), width, height, image::ExtendedColorType::Rgb8)
+            .map_err(|cause| files::failed("write", self.path(), cause))?;
+        self.output.write(&bytes)
     }
 }
 

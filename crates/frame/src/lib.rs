@@ -8,7 +8,7 @@ mod image;
 mod mesh;
 mod texture;
 
-pub use crate::image::{Image, decode_picture, image_from_window, png_encoder};
+pub use crate::image::{Image, PictureFile, decode_picture, image_from_window, png_encoder};
 pub use compare::{Comparison, Tolerance};
 pub use mesh::{Channel, Mesh, Topology};
 pub use texture::{Level, Sampling, Texels, Texture, Wrap};

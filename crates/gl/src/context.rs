@@ -1,23 +1,28 @@
 //! An OpenGL context without anything on screen: through EGL on Linux, and a hidden window elsewhere.
 
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
+use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 pub(crate) use platform::Context;
+use std::ffi::{CStr, c_void};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// Drivers give their newest version that is compatible with the one asked for.
-fn core_profile() -> ContextAttributesBuilder {
-    ContextAttributesBuilder::new()
-        .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
-        .with_profile(GlProfile::Core)
+/// The newest core context that `create` gives. Most drivers answer a request for 3.3 with their newest, but some
+/// with exactly 3.3, which has no tessellation.
+fn newest_context<T, E>(mut create: impl FnMut(ContextAttributesBuilder) -> Result<T, E>) -> Result<T, E> {
+    let mut attempt = |major, minor| {
+        let api = ContextApi::OpenGl(Some(Version::new(major, minor)));
+        create(ContextAttributesBuilder::new().with_context_api(api).with_profile(GlProfile::Core))
+    };
+    (0..=6).rev().find_map(|minor| attempt(4, minor).ok()).map_or_else(|| attempt(3, 3), Ok)
 }
 
-/// # Safety
-/// A context of the display is current.
-unsafe fn load(display: &impl GlDisplay) -> glow::Context {
-    // SAFETY: as the caller promises; the display knows its own functions.
-    unsafe { glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name)) }
+impl Context {
+    /// The address of an OpenGL function, or null.
+    pub fn function(&self, name: &CStr) -> *const c_void {
+        self.context.display().get_proc_address(name)
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -26,11 +31,13 @@ mod platform {
     use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
     use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 
-    pub(crate) struct Context(PossiblyCurrentContext);
+    pub(crate) struct Context {
+        pub(super) context: PossiblyCurrentContext,
+    }
 
     impl Context {
         /// A current context on the first device that gives one, real GPUs first.
-        pub fn new() -> Fallible<(Self, glow::Context)> {
+        pub fn new() -> Fallible<Self> {
             let mut devices =
                 Vec::from_iter(Device::query_devices().map_err(|_| "EGL, or a driver for it, is not installed")?);
             devices.sort_by_key(|device| device.extensions().contains("EGL_MESA_device_software"));
@@ -38,23 +45,22 @@ mod platform {
             first.or_else(|error| devices[1..].iter().find_map(|device| Self::on(device).ok()).ok_or(error))
         }
 
-        fn on(device: &Device) -> Fallible<(Self, glow::Context)> {
+        fn on(device: &Device) -> Fallible<Self> {
             let template = ConfigTemplateBuilder::new()
                 .with_surface_type(ConfigSurfaceTypes::empty())
                 .with_api(Api::OPENGL)
                 .build();
-            // SAFETY: no raw display or window handle is passed, and the context is current when it is loaded.
+            // SAFETY: no raw display or window handle is passed.
             unsafe {
                 let display = Display::with_device(device, None)?;
                 let config = display.find_configs(template)?.next().ok_or("the device has no OpenGL")?;
-                let context =
-                    display.create_context(&config, &core_profile().build(None))?.make_current_surfaceless()?;
-                Ok((Self(context), load(&display)))
+                let context = newest_context(|wanted| display.create_context(&config, &wanted.build(None)))?;
+                Ok(Self { context: context.make_current_surfaceless()? })
             }
         }
 
         pub fn make_current(&self) -> Fallible<()> {
-            Ok(self.0.make_current_surfaceless()?)
+            Ok(self.context.make_current_surfaceless()?)
         }
     }
 }
@@ -63,14 +69,13 @@ mod platform {
 mod platform {
     use super::*;
     use glutin::context::PossiblyCurrentContext;
-    use glutin::display::GetGlDisplay;
     use glutin::surface::{Surface, WindowSurface};
     use glutin_winit::{DisplayBuilder, GlWindow};
     use winit::raw_window_handle::HasWindowHandle;
     use winit::{event_loop::EventLoop, window::Window};
 
     pub(crate) struct Context {
-        context: PossiblyCurrentContext,
+        pub(super) context: PossiblyCurrentContext,
         surface: Surface<WindowSurface>,
         _window: Window,
     }
@@ -84,7 +89,7 @@ mod platform {
     }
 
     impl Context {
-        pub fn new() -> Fallible<(Self, glow::Context)> {
+        pub fn new() -> Fallible<Self> {
             let builder =
                 DisplayBuilder::new().with_window_attributes(Some(Window::default_attributes().with_visible(false)));
             let (window, config) = EVENTS.with(|events| {
@@ -94,18 +99,34 @@ mod platform {
                 })
             })?;
             let (window, display) = (window.ok_or("no window could be made")?, config.display());
-            // SAFETY: the window outlives the surface and the context, and the context is current when it is loaded.
+            // SAFETY: the window outlives the surface and the context.
             unsafe {
-                let context =
-                    display.create_context(&config, &core_profile().build(Some(window.window_handle()?.as_raw())))?;
+                let handle = window.window_handle()?.as_raw();
+                let context = newest_context(|wanted| display.create_context(&config, &wanted.build(Some(handle))))?;
                 let surface =
                     display.create_window_surface(&config, &window.build_surface_attributes(Default::default())?)?;
-                Ok((Self { context: context.make_current(&surface)?, surface, _window: window }, load(&display)))
+                Ok(Self { context: context.make_current(&surface)?, surface, _window: window })
             }
         }
 
         pub fn make_current(&self) -> Fallible<()> {
             Ok(self.context.make_current(&self.surface)?)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_version_is_asked_for_first_and_3_3_last() {
+        let mut asked = Vec::new();
+        let refused = newest_context(|wanted| {
+            asked.push(format!("{wanted:?}"));
+            Err::<(), ()>(())
+        });
+        assert!(refused.is_err() && asked.len() == 8);
+        assert!(asked[0].contains("major: 4, minor: 6") && asked[7].contains("major: 3, minor: 3"), "{asked:?}");
     }
 }

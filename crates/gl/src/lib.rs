@@ -31,9 +31,9 @@ impl Gl {
     pub fn new() -> Result<Self> {
         let missing =
             |cause| device_error(format!("no OpenGL 3.3 driver was found ({cause}); the cpu back end needs none"));
-        let (context, gl) = context::Context::new().map_err(missing)?;
+        let context = context::Context::new().map_err(missing)?;
         // SAFETY: the context is current, and each method below makes it so again.
-        Ok(Self { renderer: unsafe { Renderer::new(gl.into()) }, context })
+        Ok(Self { renderer: unsafe { Renderer::new(&|name| context.function(name)) }?, context })
     }
 }
 

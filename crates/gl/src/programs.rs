@@ -4,7 +4,7 @@ use crate::device_error;
 use glow::HasContext;
 use shadelab_base::{Error, ErrorKind, Result};
 use shadelab_glsl::spirv::Scalar;
-use shadelab_glsl::{Program, Shader, Uniform, user_name};
+use shadelab_glsl::{Block, DriverStage, Program, Shader, Uniform, user_name};
 use std::sync::Arc;
 
 pub(crate) struct Linked {
@@ -13,22 +13,17 @@ pub(crate) struct Linked {
     pub attributes: Vec<Option<u32>>,
     /// The samplers that the driver kept. Each reads the unit of its position here.
     pub samplers: Vec<usize>,
-    /// Where the draw's point size goes, unless the shader sets its own.
-    pub point_size: Option<glow::UniformLocation>,
-    /// The loose uniforms that the driver kept.
-    loose: Vec<(usize, glow::UniformLocation)>,
-    /// The blocks that the driver kept. Each is bound at its position here.
+    /// Where the lines' width goes, if it widens them itself.
+    pub wide_line: Option<glow::UniformLocation>,
+    /// For each block of loose uniforms, those that the driver kept.
+    loose: Vec<Vec<(usize, glow::UniformLocation)>>,
+    /// The uniform blocks that the driver kept. Each is bound at its position here.
     buffers: Vec<(usize, glow::Buffer)>,
     /// What each block was last given.
     held: Vec<Option<Arc<[u32]>>>,
 }
 
-fn compile(gl: &glow::Context, shader: &Shader) -> Result<glow::Shader> {
-    let (major, minor) = (gl.version().major, gl.version().minor);
-    if shader.version > major * 100 + minor * 10 {
-        let message = format!("this shader needs GLSL {}, but the driver has OpenGL {major}.{minor}", shader.version);
-        return Err(Error::new(ErrorKind::Unsupported, message).at(shader.map.place(0)));
-    }
+fn compile(gl: &glow::Context, shader: &DriverStage) -> Result<glow::Shader> {
     let kind = [
         glow::VERTEX_SHADER,
         glow::TESS_CONTROL_SHADER,
@@ -36,9 +31,17 @@ fn compile(gl: &glow::Context, shader: &Shader) -> Result<glow::Shader> {
         glow::GEOMETRY_SHADER,
         glow::FRAGMENT_SHADER,
     ];
+    // A context may compile more than its version promises, so the version only explains a failure.
+    let glow::Version { major, minor, .. } = *gl.version();
+    let too_new = (shader.source.version > major * 100 + minor * 10).then(|| {
+        let message =
+            format!("this shader needs GLSL {}, but the driver has OpenGL {major}.{minor}", shader.source.version);
+        Error::new(ErrorKind::Unsupported, message).at(shader.source.map.place(0))
+    });
     // SAFETY: see the crate's first lines.
     unsafe {
-        let name = gl.create_shader(kind[shader.stage as usize]).map_err(device_error)?;
+        let created = gl.create_shader(kind[shader.stage as usize]);
+        let name = created.map_err(|cause| too_new.clone().unwrap_or_else(|| device_error(cause)))?;
         gl.shader_source(name, &shader.text);
         gl.compile_shader(name);
         if gl.get_shader_compile_status(name) {
@@ -46,7 +49,7 @@ fn compile(gl: &glow::Context, shader: &Shader) -> Result<glow::Shader> {
         }
         let log = gl.get_shader_info_log(name);
         gl.delete_shader(name);
-        Err(refused(shader, &log))
+        Err(too_new.unwrap_or_else(|| refused(shader.source, &log)))
     }
 }
 
@@ -59,21 +62,21 @@ fn refused(shader: &Shader, log: &str) -> Error {
 }
 
 impl Linked {
-    pub fn new(gl: &glow::Context, program: &Program) -> Result<Self> {
+    pub fn new(gl: &glow::Context, program: &Program, widens_lines: bool) -> Result<Self> {
         let interface = &program.interface;
         // SAFETY: see the crate's first lines.
         unsafe {
             let most = gl.get_parameter_i32(glow::MAX_UNIFORM_BLOCK_SIZE) as usize;
-            if let Some(block) = interface.blocks[1..].iter().find(|block| block.defaults.len() * 4 > most) {
-                let message = format!(
-                    "the uniform block `{}` takes {} bytes, past this driver's limit of {most}",
-                    block.name,
-                    block.defaults.len() * 4
-                );
-                return Err(Error::new(ErrorKind::Unsupported, message));
+            for Block { name, defaults } in &interface.blocks {
+                let bytes = defaults.len() * 4;
+                if let Some(name) = name.as_ref().filter(|_| bytes > most) {
+                    let message =
+                        format!("the uniform block `{name}` takes {bytes} bytes, past this driver's limit of {most}");
+                    return Err(Error::new(ErrorKind::Unsupported, message));
+                }
             }
             let name = gl.create_program().map_err(device_error)?;
-            for shader in &program.shaders {
+            for shader in &program.driver_stages(widens_lines) {
                 let compiled = compile(gl, shader).inspect_err(|_| gl.delete_program(name))?;
                 gl.attach_shader(name, compiled);
                 gl.delete_shader(compiled);
@@ -92,13 +95,19 @@ impl Linked {
                     samplers.push(index);
                 }
             }
-            for (index, block) in interface.blocks.iter().enumerate().skip(1) {
-                if let Some(block) = gl.get_uniform_block_index(name, &block.name) {
+            for (index, block) in interface.blocks.iter().enumerate() {
+                if let Some(block) = block.name.as_ref().and_then(|block| gl.get_uniform_block_index(name, block)) {
                     gl.uniform_block_binding(name, block, buffers.len() as u32);
                     buffers.push((index, gl.create_buffer().map_err(device_error)?));
                 }
             }
-            let loose = interface.uniforms.iter().enumerate().filter(|(_, uniform)| uniform.block == 0);
+            let mut loose = vec![Vec::new(); interface.blocks.len()];
+            for (index, uniform) in interface.uniforms.iter().enumerate() {
+                if interface.blocks[uniform.block].name.is_none() {
+                    let location = gl.get_uniform_location(name, &uniform.driver_name);
+                    loose[uniform.block].extend(location.map(|location| (index, location)));
+                }
+            }
             Ok(Self {
                 name,
                 attributes: interface
@@ -107,10 +116,8 @@ impl Linked {
                     .map(|attribute| gl.get_attrib_location(name, &attribute.driver_name))
                     .collect(),
                 samplers,
-                point_size: gl.get_uniform_location(name, shadelab_glsl::POINT_SIZE_UNIFORM),
-                loose: loose
-                    .filter_map(|(index, uniform)| Some((index, gl.get_uniform_location(name, &uniform.driver_name)?)))
-                    .collect(),
+                wide_line: gl.get_uniform_location(name, shadelab_glsl::WIDE_LINE_UNIFORM),
+                loose,
                 buffers,
                 held: vec![None; interface.blocks.len()],
             })
@@ -131,17 +138,23 @@ impl Linked {
 
     /// Sends the current program the uniforms that differ from those it holds.
     pub fn update(&mut self, gl: &glow::Context, program: &Program, blocks: &[Arc<[u32]>]) {
-        for (index, location) in &self.loose {
-            let uniform = &program.interface.uniforms[*index];
-            let first = uniform.words().next().unwrap_or(0);
-            let words = first..first + uniform.kind.size();
-            if self.held[0].as_ref().is_none_or(|held| held[words.clone()] != blocks[0][words.clone()]) {
-                send(gl, location, uniform, &blocks[0][words]);
+        for ((loose, held), block) in self.loose.iter().zip(&self.held).zip(blocks) {
+            if held.as_ref().is_some_and(|held| Arc::ptr_eq(held, block)) {
+                continue;
+            }
+            for (index, location) in loose {
+                let uniform = &program.interface.uniforms[*index];
+                let first = uniform.words().next().unwrap_or(0);
+                let words = first..first + uniform.kind.size();
+                if held.as_ref().is_none_or(|held| held[words.clone()] != block[words.clone()]) {
+                    send(gl, location, uniform, &block[words]);
+                }
             }
         }
-        for &(block, buffer) in
-            self.buffers.iter().filter(|(block, _)| self.held[*block].as_ref() != Some(&blocks[*block]))
-        {
+        let is_held = |block: usize| {
+            self.held[block].as_ref().is_some_and(|held| Arc::ptr_eq(held, &blocks[block]) || *held == blocks[block])
+        };
+        for &(block, buffer) in self.buffers.iter().filter(|(block, _)| !is_held(*block)) {
             // SAFETY: see the crate's first lines.
             unsafe {
                 gl.bind_buffer(glow::UNIFORM_BUFFER, Some(buffer));

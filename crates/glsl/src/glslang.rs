@@ -72,6 +72,13 @@ fn with_shader<T>(
     static START: Once = Once::new();
     // SAFETY: it takes no arguments, and runs once, before any other call.
     START.call_once(|| _ = unsafe { sys::glslang_initialize_process() });
+    let mut messages = sys::glslang_messages_t::SUPPRESS_WARNINGS;
+    let mut source = source.to_owned();
+    // Where `dialect::indirect` has put instructions in place of calls, the functions are uncalled and have to stay.
+    if source.contains("spirv_instruction(set") {
+        messages |= sys::glslang_messages_t::KEEP_UNCALLED;
+        source = source.replacen('\n', "\n#extension GL_EXT_spirv_intrinsics : require\n#line 2\n", 1);
+    }
     let code = CString::new(source).expect("joining a source blanks out its NULs");
     let resources = resources();
     let input = sys::glslang_input_t {
@@ -92,7 +99,7 @@ fn with_shader<T>(
         default_profile: sys::glslang_profile_t::Core,
         force_default_version_and_profile: 0,
         forward_compatible: 0,
-        messages: sys::glslang_messages_t::SUPPRESS_WARNINGS,
+        messages,
         resource: &resources,
         callbacks: sys::glsl_include_callbacks_t {
             include_system: None,

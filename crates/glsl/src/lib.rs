@@ -5,10 +5,15 @@
 //!       -> glslang -> spirv -> reflect -> Program
 //! ```
 
+mod access;
+mod calls;
 mod dialect;
+mod driver;
+mod empty_arguments;
 #[allow(unsafe_code, reason = "the boundary to glslang's C interface")]
 mod glslang;
 mod guard;
+mod lifetimes;
 mod program;
 mod reflect;
 mod source;
@@ -16,11 +21,12 @@ pub mod spirv;
 mod token;
 mod varying;
 
-pub use dialect::{POINT_SIZE_UNIFORM, user_name};
+pub use dialect::user_name;
+pub use driver::{DriverStage, WIDE_LINE_UNIFORM};
 pub use program::{Options, Program, Shader, Stage};
 pub use reflect::{Attribute, Block, Interface, Sampler, Storage, Uniform};
 pub use source::{Includes, SourceFile, SourceMap};
-pub use varying::{Interpolation, Varying};
+pub use varying::{Interpolation, PointInPixel, Varying};
 
 /// Runs `work` on a stack that is deep enough to recurse over any shader within the limits.
 pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {

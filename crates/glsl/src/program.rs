@@ -3,9 +3,9 @@
 use crate::dialect::{self, Unit};
 use crate::glslang::{self, Complaint};
 use crate::source::{FAILED_INCLUDE, Includes, Joined, SourceFile, SourceMap, declared_version};
-use crate::spirv::{Global, Module, StorageClass};
+use crate::spirv::{BuiltIn, Global, Module, StorageClass};
 use crate::token::{self, Token};
-use crate::{Interface, Varying, guard, user_name, varying};
+use crate::{Interface, Varying, empty_arguments, guard, user_name, varying};
 use rustc_hash::FxHashMap;
 use shadelab_base::{Error, ErrorKind, Place, Result};
 
@@ -42,12 +42,12 @@ pub struct Shader {
     pub stage: Stage,
     /// The lowest version of core GLSL that accepts it.
     pub version: u32,
-    /// Core GLSL for a driver. Its lines are those of `module`, and `map` leads back from them.
-    pub text: String,
     pub module: Module,
+    /// Leads back from the lines of `module`, and of the text that a driver is given.
     pub map: SourceMap,
     pub inputs: Vec<Varying>,
     pub outputs: Vec<Varying>,
+    pub(crate) unit: Unit,
     declared_at: FxHashMap<String, u32>,
 }
 
@@ -58,17 +58,29 @@ impl Shader {
         self.map.place(names.iter().find_map(|&name| self.declared_at.get(name)).copied().unwrap_or(0))
     }
 
-    fn compile(unit: &mut Unit, map: SourceMap) -> Result<Self> {
-        let mut compiled = lowest_version(unit.stage, &unit.tokens());
+    /// The indices of `gl_ClipDistance` that it writes.
+    pub fn clip_distances(&self) -> impl Iterator<Item = usize> {
+        let written =
+            self.outputs.iter().filter(|output| output.built_in == Some(BuiltIn::ClipDistance) && output.accessed);
+        written.map(Varying::element)
+    }
+
+    /// Whether it writes `gl_PointSize`.
+    pub fn sizes_points(&self) -> bool {
+        self.outputs.iter().any(|output| output.built_in == Some(BuiltIn::PointSize) && output.accessed)
+    }
+
+    fn compile(mut unit: Unit, map: SourceMap) -> Result<Self> {
+        unit.check_calls().map_err(|error| error.at(map.place(0)))?;
+        let mut compiled = lowest_version(unit.stage, &unit.spirv_tokens());
         if compiled.is_err() && unit.repair(declared_version(&map.files()[0].text).is_none()) {
-            compiled = lowest_version(unit.stage, &unit.tokens());
+            compiled = lowest_version(unit.stage, &unit.spirv_tokens());
         }
         let (version, binary) = compiled.map_err(|complaint| explain(complaint, &map))?;
         let module =
             Module::parse(&binary).map_err(|message| Error::new(ErrorKind::Shader, message).at(map.place(0)))?;
         let declared_at = unit.declarations().map(|(name, line)| (name.to_owned(), line)).collect();
-        let text = token::print(version, &unit.driver_tokens());
-        Ok(Self { stage: unit.stage, version, text, module, map, inputs: Vec::new(), outputs: Vec::new(), declared_at })
+        Ok(Self { stage: unit.stage, version, module, map, inputs: Vec::new(), outputs: Vec::new(), unit, declared_at })
     }
 }
 
@@ -87,9 +99,9 @@ impl Program {
             let stages = sources.iter().map(|(stage, file)| preprocess(*stage, file, options));
             let (stages, maps): (Vec<_>, Vec<_>) = stages.collect::<Result<_>>()?;
             let mut program = Self { shaders: Vec::new(), interface: Interface::new() };
-            for (unit, map) in dialect::translate(stages).iter_mut().zip(maps) {
+            for (unit, map) in dialect::translate(stages).into_iter().zip(maps) {
                 let mut shader = Shader::compile(unit, map)?;
-                program.interface.add(&shader, &unit.bindings)?;
+                program.interface.add(&shader, &shader.unit.bindings)?;
                 (shader.inputs, shader.outputs) =
                     (shader.varyings(StorageClass::Input), shader.varyings(StorageClass::Output));
                 program.shaders.last().map_or(Ok(()), |earlier| varying::check_types(earlier, &shader))?;
@@ -117,19 +129,24 @@ impl Program {
     pub fn shader(&self, stage: Stage) -> Option<&Shader> {
         self.shaders.iter().find(|shader| shader.stage == stage)
     }
+
+    /// The stage whose vertices are rasterised.
+    pub fn last_vertex_stage(&self) -> &Shader {
+        &self.shaders[self.shaders.len() - 2]
+    }
 }
 
 fn preprocess(stage: Stage, file: &SourceFile, options: Options) -> Result<((Stage, Vec<Token>), SourceMap)> {
     let joined = Joined::new(file, options.defines, options.includes)?;
     guard::check_expansion(&joined.text, &joined.map)?;
-    let text = glslang::preprocess(stage, &joined.text).map_err(|complaint| {
+    let text = glslang::preprocess(stage, &empty_arguments::padded(&joined.text)).map_err(|complaint| {
         let failure = complaint
             .message
             .split_once(FAILED_INCLUDE)
             .and_then(|(_, index)| joined.failures.get(index.parse::<usize>().ok()?));
         failure.cloned().unwrap_or_else(|| explain(complaint, &joined.map))
     })?;
-    let tokens = token::tokenize(&text);
+    let tokens = token::tokenize(&empty_arguments::unpadded(&text));
     guard::check_depth(&tokens, &joined.map)?;
     if !tokens.iter().any(|token| token.text == "main") {
         return Err(Error::new(ErrorKind::Shader, "this shader has no `main` function").at(joined.map.place(0)));

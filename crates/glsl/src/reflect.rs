@@ -28,6 +28,8 @@ pub struct Uniform {
     pub block: usize,
     /// Whether any stage mentions the variable that it is part of.
     pub used: bool,
+    /// Whether any stage reads this very part.
+    pub read: bool,
     /// Whether its declaration gives it a value.
     pub initialised: bool,
     pub place: Place,
@@ -68,11 +70,15 @@ fn number(scalar: Scalar, bits: u32) -> f64 {
     }
 }
 
-/// A buffer of uniforms. Block 0 holds the loose ones, packed; the rest are std140 uniform blocks.
+/// A draw copies each block that it changes, so loose uniforms start a new one after this many words. An object's
+/// matrix then never drags a long array along.
+const LOOSE_WORDS: usize = 256;
+
+/// A buffer of uniforms: a std140 uniform block, or some loose uniforms packed together.
 #[derive(Clone, Debug, Default)]
 pub struct Block {
-    /// Its name to the driver.
-    pub name: String,
+    /// A uniform block's name to the driver.
+    pub name: Option<String>,
     /// Its words before anything is set: zeros, and the uniforms' initialisers.
     pub defaults: Vec<u32>,
 }
@@ -84,7 +90,9 @@ pub struct Sampler {
     pub kind: SamplerKind,
     /// The texture unit that its declaration asks for.
     pub binding: Option<u32>,
+    /// As for a [`Uniform`].
     pub used: bool,
+    pub read: bool,
     pub place: Place,
 }
 
@@ -104,7 +112,11 @@ pub struct Interface {
     pub blocks: Vec<Block>,
     pub samplers: Vec<Sampler>,
     storage: FxHashMap<(Stage, Id), Vec<Storage>>,
-    by_name: FxHashMap<(usize, String), usize>,
+    /// The uniforms by their names, and for those of a uniform block by that block too.
+    by_name: FxHashMap<(Option<usize>, String), usize>,
+    /// The block that loose uniforms are being added to.
+    loose_block: usize,
+    loose_words: usize,
 }
 
 impl Interface {
@@ -162,7 +174,12 @@ impl Interface {
         }
         let mut initial = global.initializer.map(|id| module.constants[&id].1.iter());
         let mut storage = Vec::new();
-        for leaf in module.leaves(global.kind) {
+        let filled = self.blocks[self.loose_block].defaults.len();
+        if block_type.is_none() && filled > 0 && filled + module.size(global.kind) > LOOSE_WORDS {
+            self.loose_block = self.blocks.len();
+            self.blocks.push(Block::default());
+        }
+        for (leaf, is_read) in module.leaves(global.kind).into_iter().zip(module.accessed_leaves(global)) {
             let driver_name = format!("{variable}{}", leaf.path).trim_start_matches('.').to_owned();
             let name = user_name(&driver_name);
             let kind = match leaf.kind {
@@ -181,10 +198,12 @@ impl Interface {
                             kind: *kind,
                             binding,
                             used: false,
+                            read: false,
                             place: place.clone(),
                         });
                     }
                     self.samplers[index].used |= global.used;
+                    self.samplers[index].read |= is_read;
                     storage.push(Storage::Sampler(index));
                     continue;
                 }
@@ -198,18 +217,27 @@ impl Interface {
                 kind,
                 block: 0,
                 used: false,
+                read: false,
                 initialised: false,
                 place: place.clone(),
                 offset: 0,
                 strides: [0; 2],
             };
             self.lay_out(&mut uniform, module, &leaf, block_type, !variable.is_empty());
-            let index = *self.by_name.entry((uniform.block, uniform.name.clone())).or_insert(self.uniforms.len());
+            let index = *self
+                .by_name
+                .entry((block_type.map(|_| uniform.block), uniform.name.clone()))
+                .or_insert(self.uniforms.len());
             if index == self.uniforms.len() {
                 let end = uniform.words().max().unwrap_or(0) + 1;
                 let defaults = &mut self.blocks[uniform.block].defaults;
-                defaults.resize(defaults.len().max(if uniform.block == 0 { end } else { end.next_multiple_of(4) }), 0);
+                defaults
+                    .resize(defaults.len().max(if block_type.is_none() { end } else { end.next_multiple_of(4) }), 0);
                 limits::SHADER_WORDS.check(defaults.len())?;
+                if block_type.is_none() {
+                    self.loose_words += kind.size();
+                    limits::SHADER_WORDS.check(self.loose_words)?;
+                }
                 self.uniforms.push(uniform);
             }
             let uniform = &mut self.uniforms[index];
@@ -219,10 +247,11 @@ impl Interface {
                 return Err(Error::new(ErrorKind::Shader, message));
             }
             uniform.used |= global.used;
+            uniform.read |= is_read;
             if let Some(initial) = &mut initial {
                 uniform.initialised = true;
                 uniform.write(
-                    &mut self.blocks[0].defaults,
+                    &mut self.blocks[uniform.block].defaults,
                     initial.take(kind.size()).map(|&bits| number(kind.scalar, bits as u32)),
                 );
             }
@@ -245,7 +274,9 @@ impl Interface {
         has_instance: bool,
     ) {
         let (Some(block_type), Some((holder, member))) = (block_type, leaf.member) else {
-            (uniform.offset, uniform.strides) = (self.blocks[0].defaults.len(), [uniform.kind.rows, 1]);
+            uniform.block = self.loose_block;
+            uniform.offset = self.blocks[self.loose_block].defaults.len();
+            uniform.strides = [uniform.kind.rows, 1];
             return;
         };
         // Each element of an array of blocks is a buffer of its own.
@@ -254,9 +285,10 @@ impl Interface {
         if has_instance {
             uniform.aliases = vec![user_name(&format!("{name}.{inside}")), user_name(inside)];
         }
-        uniform.block = self.blocks.iter().position(|block| block.name == name).unwrap_or(self.blocks.len());
+        uniform.block =
+            self.blocks.iter().position(|block| block.name.as_ref() == Some(&name)).unwrap_or(self.blocks.len());
         if uniform.block == self.blocks.len() {
-            self.blocks.push(Block { name, defaults: Vec::new() });
+            self.blocks.push(Block { name: Some(name), defaults: Vec::new() });
         }
         let decoration = |decoration| module.decoration(holder, Some(member), decoration);
         let stride = decoration(Decoration::MatrixStride).unwrap_or(0) as usize / 4;

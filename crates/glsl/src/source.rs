@@ -2,7 +2,8 @@
 //!
 //! The map is ours because drivers reject `#line` with a name, and SPIR-V loses a numeric file.
 
-use shadelab_base::{Error, ErrorKind, Place, Result, limits, pasted};
+use crate::empty_arguments;
+use shadelab_base::{Error, ErrorKind, LineIndex, Place, Result, is_odd_space, limits, pasted};
 use std::sync::Arc;
 
 /// A shader's text, with the name that messages show.
@@ -22,6 +23,7 @@ pub trait Includes: Sync {
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
     files: Vec<SourceFile>,
+    indices: Vec<Arc<LineIndex>>,
     /// For each line, its file and its number there. Lines that we wrote have none.
     lines: Vec<Option<(usize, u32)>>,
 }
@@ -40,9 +42,9 @@ impl SourceMap {
 
     /// As [`Self::origin`], but a line that we wrote stands for the whole file.
     pub fn place(&self, line: u32) -> Place {
-        match self.origin(line) {
-            Some((file, line)) => Place::line(&file.name, &file.text, line),
-            None => Place::file(&self.files[0].name),
+        match self.lines.get((line as usize).wrapping_sub(1)) {
+            Some(&Some((file, line))) => self.indices[file].line(&self.files[file].name, &self.files[file].text, line),
+            _ => Place::file(&self.files[0].name),
         }
     }
 }
@@ -70,6 +72,7 @@ impl Joined {
         joined.push("#extension GL_ARB_gpu_shader_fp64 : enable", None);
         joined.push(&format!("#define sl_VERSION {number}"), None);
         let es = if es { &[("sl_ES", "1"), ("sl_FRAGMENT_PRECISION_HIGH", "1")][..] } else { &[] };
+        joined.push(&format!("#define {}", empty_arguments::PAD), None);
         for (name, value) in defines.iter().chain(es) {
             joined.push(&format!("#define {name} {value}"), None);
         }
@@ -91,6 +94,7 @@ impl Joined {
         let index = self.map.files.iter().position(|known| known.name == file.name).unwrap_or(self.map.files.len());
         if index == self.map.files.len() {
             self.map.files.push(file.clone());
+            self.map.indices.push(Arc::new(LineIndex::new(&file.text)));
         }
         open.push(file.name.clone());
         for (line, number) in without_comments(&file)?.lines().zip(1..) {
@@ -205,7 +209,7 @@ fn without_comments(file: &SourceFile) -> Result<String> {
             out.extend(std::iter::repeat_n('\n', 1 + std::mem::take(&mut owed_lines)));
             line_start = out.len();
         } else {
-            let blank = character.is_whitespace() || matches!(character, '\0' | '\u{1a}' | '\u{feff}' | '\u{200b}');
+            let blank = character.is_whitespace() || is_odd_space(character) || matches!(character, '\0' | '\u{1a}');
             out.push(if blank { ' ' } else { character });
         }
         rest = &rest[length..];

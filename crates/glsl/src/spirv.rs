@@ -3,6 +3,7 @@
 //! Both see every value as a flat row of scalars: struct members and array elements in order, matrices
 //! by column. A sampler counts as one.
 
+use crate::access::Accesses;
 pub use rspirv::dr::{Block, Function, Instruction, Operand};
 pub use rspirv::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, GlslStd450Op, ImageOperands, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -112,6 +113,7 @@ pub struct Module {
     names: FxHashMap<Target, String>,
     decorations: FxHashMap<(Target, Decoration), u32>,
     modes: FxHashMap<ExecutionMode, u32>,
+    accesses: Accesses,
 }
 
 /// An instruction's operand at `index` as an id or a number; 0 if there is none.
@@ -131,7 +133,8 @@ pub fn words(instruction: &Instruction, start: usize) -> impl Iterator<Item = u3
 
 impl Module {
     pub(crate) fn parse(binary: &[u32]) -> Result<Self, String> {
-        let raw = rspirv::dr::load_words(binary).map_err(|error| error.to_string())?;
+        let mut raw = rspirv::dr::load_words(binary).map_err(|error| error.to_string())?;
+        crate::calls::restore(&mut raw)?;
         let mut module = Self {
             entry: raw.entry_points.first().map_or(0, |entry| word(entry, 1)),
             bound: raw.header.map_or(0, |header| header.bound as usize),
@@ -143,6 +146,7 @@ impl Module {
             names: FxHashMap::default(),
             decorations: FxHashMap::default(),
             modes: FxHashMap::default(),
+            accesses: Accesses::default(),
         };
         for note in raw.debug_names.iter().chain(&raw.annotations).chain(&raw.execution_modes) {
             let member = matches!(note.class.opcode, Op::MemberName | Op::MemberDecorate).then(|| word(note, 1));
@@ -156,12 +160,16 @@ impl Module {
                 _ => {}
             }
         }
+        for function in &mut module.functions {
+            crate::lifetimes::mark(function, |id| module.names.get(&(id, None)).map_or("", String::as_str));
+        }
         let code = module.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.instructions);
         let used: FxHashSet<Id> =
             code.flat_map(|instruction| &instruction.operands).filter_map(Operand::id_ref_any).collect();
         for definition in &raw.types_global_values {
             module.define(definition, &used);
         }
+        module.accesses = Accesses::of(&module);
         Ok(module)
     }
 
@@ -253,6 +261,11 @@ impl Module {
     /// An execution mode's value, 0 for one that has none, if it is set.
     pub fn mode(&self, mode: ExecutionMode) -> Option<u32> {
         self.modes.get(&mode).copied()
+    }
+
+    /// For each of a variable's leaves, whether the code reaches it. A struct's member may be left alone.
+    pub fn accessed_leaves(&self, global: &Global) -> Vec<bool> {
+        self.accesses.leaves(self, global)
     }
 
     /// The leaves of a type, in the order of its scalars.

@@ -11,17 +11,30 @@ pub enum Interpolation {
     Flat,
 }
 
+/// Where in a multisampled pixel an input is worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PointInPixel {
+    Centre,
+    /// The centre if the primitive covers the whole pixel, and else a point that it does cover.
+    Centroid,
+    /// Each sample, for which the shader has to run once each.
+    Sample,
+}
+
 /// A number, vector or matrix among a stage's inputs or outputs.
 #[derive(Clone, Debug)]
 pub struct Varying {
     /// Its name in GLSL.
     pub name: String,
+    pub(crate) driver_name: String,
     pub kind: Numeric,
     pub built_in: Option<BuiltIn>,
     pub location: Option<u32>,
     pub interpolation: Interpolation,
-    /// Whether the stage mentions the variable that it is part of.
+    pub point: PointInPixel,
+    /// Whether the stage mentions the variable that it is part of, and whether it reaches this very part.
     pub used: bool,
+    pub accessed: bool,
     pub place: Place,
     /// The variable that it is part of, and the index of its first scalar there.
     pub variable: Id,
@@ -73,7 +86,7 @@ impl Shader {
         let block = module.block_of(global);
         let is_block = module.decoration(block, None, Decoration::Block).is_some();
         let (variable, place, mut offset) = (module.name(global.id, None), self.declaration(global), 0);
-        let part = |leaf: crate::spirv::Leaf| {
+        let part = |(leaf, accessed): (crate::spirv::Leaf, bool)| {
             let Type::Numeric(numeric) = *leaf.kind else { return None };
             let decoration = |decoration| {
                 leaf.member
@@ -85,9 +98,18 @@ impl Shader {
                 (_, Some(_)) => Interpolation::NoPerspective,
                 _ => Interpolation::Smooth,
             };
+            let point = match (decoration(Decoration::Sample), decoration(Decoration::Centroid)) {
+                (Some(_), _) => PointInPixel::Sample,
+                (_, Some(_)) => PointInPixel::Centroid,
+                _ => PointInPixel::Centre,
+            };
             offset += numeric.size();
+            let driver_name = format!("{variable}{}", leaf.path).trim_start_matches('.').to_owned();
             Some(Varying {
-                name: user_name(format!("{variable}{}", leaf.path).trim_start_matches('.')),
+                name: user_name(&driver_name),
+                driver_name,
+                point,
+                accessed,
                 kind: numeric,
                 built_in: decoration(Decoration::BuiltIn).and_then(BuiltIn::from_u32),
                 location: own(Decoration::Location),
@@ -101,7 +123,12 @@ impl Shader {
                 path: leaf.path,
             })
         };
-        module.leaves(kind).into_iter().filter_map(part).collect()
+        let leaves = module.leaves(kind);
+        // An array over a primitive's vertices has each leaf once for each.
+        let reached = module.accessed_leaves(global);
+        let accessed =
+            Vec::from_iter((0..leaves.len()).map(|leaf| reached.iter().skip(leaf).step_by(leaves.len()).any(|&is| is)));
+        leaves.into_iter().zip(accessed).filter_map(part).collect()
     }
 }
 

@@ -1,10 +1,11 @@
 //! `exercise.toml`, and the scene of each of its views.
 
 use serde::Deserialize;
-use shadelab_base::{Error, Place, Result, files, limits, nearest};
+use shadelab_base::{Error, Place, Result, files, limits, nearest, pasted_at};
 use shadelab_cpu::Cpu;
-use shadelab_frame::{Backend, Image};
+use shadelab_frame::{Backend, Draw, Image};
 use shadelab_scene::{Assets, Scene, compose, parse_changes};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
@@ -75,7 +76,10 @@ impl Exercise {
             (path.parent().unwrap_or(input), files::text(&files::read(&path, limits::SCENE_BYTES)?).into_owned());
         let at = |offset: usize| Place::offset(path.display(), &text, offset);
         let mut file: File = toml::from_str(&text).map_err(|error| {
-            Error::input(complaint(error.message())).at(at(error.span().map_or(0, |span| span.start)))
+            let offset = error.span().map_or(0, |span| span.start);
+            let is_syntax = text.parse::<toml::Table>().is_err();
+            let message = pasted_at(&text, offset).filter(|_| is_syntax).unwrap_or_else(|| complaint(error.message()));
+            Error::input(message).at(at(offset))
         })?;
         let scene = Scene::open(files::locate(&folder.join("."), file.scene.get_ref()))
             .map_err(|error| error.at(at(file.scene.span().start)))?;
@@ -114,16 +118,42 @@ impl Exercise {
         Ok(Self { submit, views, variants: file.variant, path, text })
     }
 
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
     pub fn place<T>(&self, value: &Spanned<T>) -> Place {
         Place::offset(self.path.display(), &self.text, value.span().start)
     }
 
     /// Each view's picture, with the shaders that `assets` gives.
     pub fn render(&self, assets: &mut Assets) -> Result<Vec<Image>> {
+        self.render_only(assets, |_| true)
+    }
+
+    /// Each view's picture without what the submitted shaders draw.
+    pub fn render_backdrops(&self, assets: &mut Assets) -> Result<Vec<Image>> {
+        let mut is_submitted = HashMap::new();
+        self.render_only(assets, |draw| {
+            let mut sources = draw.program.shaders.iter().flat_map(|shader| shader.map.files());
+            !sources.any(|source| {
+                let find = || self.submit.get_ref().iter().any(|(_, path)| files::is_same(path, source.name.as_ref()));
+                *is_submitted.entry(source.name.clone()).or_insert_with(find)
+            })
+        })
+    }
+
+    fn render_only(&self, assets: &mut Assets, mut is_drawn: impl FnMut(&Draw) -> bool) -> Result<Vec<Image>> {
         let mut cpu = Cpu::new();
-        self.views
-            .iter()
-            .map(|View { scene, .. }| cpu.draw(&compose(scene, assets, scene.settings.time)?).map(|()| cpu.read()))
-            .collect()
+        let mut pictures = Vec::new();
+        for View { scene, .. } in &self.views {
+            let mut frame = compose(scene, assets, scene.settings.time)?;
+            for pass in &mut frame.passes {
+                pass.draws.retain(&mut is_drawn);
+            }
+            cpu.draw(&frame)?;
+            pictures.push(cpu.read());
+        }
+        Ok(pictures)
     }
 }

@@ -1,10 +1,11 @@
 //! The answer key: the pictures of the solution and of its variants. Making it tests the exercise itself.
 
-use crate::exercise::{Exercise, Variant};
+use crate::exercise::{Exercise, Variant, View};
+use crate::judge::{Backdrop, Verdict, judge};
 use shadelab_base::{Error, Result, files, limits};
-use shadelab_frame::{Image, Tolerance, to_byte};
+use shadelab_frame::{Image, to_byte};
 use shadelab_scene::{Assets, Substitute, Substitutes};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A known way to get it wrong.
 pub(crate) struct Mistake {
@@ -18,6 +19,9 @@ pub struct Key {
     /// Each right answer's pictures, the solution's first.
     pub(crate) right: Vec<Vec<Image>>,
     pub(crate) wrong: Vec<Mistake>,
+    /// One for each view.
+    backdrops: Vec<Backdrop>,
+    files: Vec<PathBuf>,
 }
 
 /// The submitted files' texts with a variant's edit, if it finds its place in any.
@@ -31,16 +35,22 @@ impl Key {
     pub fn open(input: &Path) -> Result<Self> {
         let exercise = Exercise::open(input)?;
         let (mut assets, at_submit) = (Assets::default(), exercise.place(&exercise.submit));
-        let mut key = Self { right: vec![exercise.render(&mut assets)?], wrong: Vec::new(), exercise };
+        let right = vec![exercise.render(&mut assets)?];
+        let backdrop = |(view, picture): (&View, Image)| Backdrop {
+            background: view.scene.settings.background.0.to_array().map(to_byte),
+            picture,
+        };
+        let backdrops = exercise.views.iter().zip(exercise.render_backdrops(&mut assets)?).map(backdrop).collect();
+        let named = exercise.views.iter().flat_map(|view| view.scene.named_files(&assets));
+        let files = named.chain([exercise.path.clone()]).collect();
+        let mut key = Self { right, wrong: Vec::new(), backdrops, files, exercise };
         let submit = key.exercise.submit.get_ref();
-        let used = Vec::from_iter(assets.shader_files().filter_map(|file| file.canonicalize().ok()));
-        let read = |(name, path): &(String, std::path::PathBuf)| match path
-            .canonicalize()
-            .is_ok_and(|path| used.contains(&path))
-        {
-            true => Ok(files::text(&files::read(path, limits::SHADER_BYTES)?).replace("\r\n", "\n")),
-            false => Err(Error::input(format!("`{name}` is to be submitted, but is not a shader that the scene uses"))
-                .at(at_submit.clone())),
+        let read = |(name, path): &(String, PathBuf)| {
+            if !assets.shader_files().any(|used| files::is_same(used, path)) {
+                let message = format!("`{name}` is to be submitted, but is not a shader that the scene uses");
+                return Err(Error::input(message).at(at_submit.clone()));
+            }
+            Ok(files::text(&files::read(path, limits::SHADER_BYTES)?).replace("\r\n", "\n"))
         };
         let solution = submit.iter().map(read).collect::<Result<Vec<_>>>()?;
         let mut render = |texts: &[String]| {
@@ -73,7 +83,7 @@ impl Key {
                         answers.push(texts.clone());
                     });
                 }
-            } else if (0..pictures.len()).all(|view| key.best_match(view, &pictures[view]).0) {
+            } else if (0..pictures.len()).all(|view| key.best_match(view, &pictures[view]).0.matches) {
                 return Err(refuse("looks like a right answer in every view; add a view that shows its mistake"));
             } else {
                 let others =
@@ -88,22 +98,22 @@ impl Key {
         Ok(Self { wrong: mistakes, ..key })
     }
 
-    /// Whether a view's two pictures match, and the share that differs of the pixels that either covers.
-    pub(crate) fn compare(&self, view: usize, a: &Image, b: &Image) -> (bool, f64) {
-        let (tolerance, background) =
-            (Tolerance::default(), self.exercise.views[view].scene.settings.background.0.to_array().map(to_byte));
-        let covered = a.pixels().iter().zip(b.pixels()).filter(|(a, b)| **a != background || **b != background).count();
-        let differing =
-            a.compare(b, tolerance).map_or(1.0, |found| found.differing_pixels as f64 / covered.max(1) as f64);
-        (differing <= tolerance.differing, differing)
+    /// The files that the exercise names.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
-    /// As [`Self::compare`] with the nearest right answer, and that answer's picture.
-    pub(crate) fn best_match(&self, view: usize, picture: &Image) -> (bool, f64, &Image) {
+    pub(crate) fn compare(&self, view: usize, a: &Image, b: &Image) -> Verdict {
+        judge(a, b, &self.backdrops[view])
+    }
+
+    /// The verdict against the right answer that suits a picture best, and that answer's picture.
+    pub(crate) fn best_match(&self, view: usize, picture: &Image) -> (Verdict, &Image) {
         let against = self.right.iter().map(|answer| (self.compare(view, picture, &answer[view]), &answer[view]));
-        let ((matches, differing), expected) =
-            against.min_by(|a, b| a.0.1.total_cmp(&b.0.1)).expect("there is a solution");
-        (matches, differing, expected)
+        let order = |(a, _): &(Verdict, _), (b, _): &(Verdict, _)| {
+            b.matches.cmp(&a.matches).then(a.differing.total_cmp(&b.differing))
+        };
+        against.min_by(order).expect("there is a solution")
     }
 }
 

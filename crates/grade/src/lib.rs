@@ -2,16 +2,19 @@
 //!
 //! ```text
 //! exercise -> key (the solution's and the variants' pictures; tests the exercise itself)
-//! submission -> worker (a child process that only renders) -> mark -> report
+//! class -> submission -> worker (a child process that only renders) -> judge -> mark -> report
 //! ```
 
+mod class;
 mod exercise;
+mod judge;
 mod key;
 mod mark;
 pub mod report;
 mod submission;
 pub mod worker;
 
+pub use class::{Class, Submission};
 pub use key::Key;
 pub use mark::{Mark, ViewMark};
 

@@ -1,10 +1,10 @@
 //! One submission's mark. These types are also the JSON of `shadelab grade`.
 
-use crate::{Key, worker};
+use crate::key::Mistake;
+use crate::{Key, Submission, worker};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use shadelab_frame::{Image, Tolerance};
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Debug, Default, Serialize)]
@@ -29,7 +29,7 @@ pub struct ViewMark {
     pub passed: bool,
     #[serde(serialize_with = "points")]
     pub points: f64,
-    /// The share that differs of the pixels that either picture covers.
+    /// The share that differs of the pixels that the submitted shaders draw in either picture.
     pub differing: f64,
     /// The expected, the actual and the difference picture as PNG files, if it failed and they were asked for.
     #[serde(skip)]
@@ -40,84 +40,67 @@ fn points<S: Serializer>(points: &f64, out: S) -> Result<S::Ok, S::Error> {
     if points.fract() == 0.0 { out.serialize_u64(*points as u64) } else { out.serialize_f64(*points) }
 }
 
-fn name_of(folder: &Path) -> String {
-    let real = folder.canonicalize().unwrap_or_default();
-    folder.file_name().or(real.file_name()).unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
-}
-
 impl Key {
     /// Marks submissions, several at once, calling `done` after each.
     pub fn mark_all(
         &self,
-        folders: &[PathBuf],
+        submissions: &[Submission],
         timeout: Duration,
         pictures: bool,
         done: impl Fn() + Sync,
     ) -> Vec<Mark> {
-        let names = Vec::from_iter(folders.iter().map(|folder| name_of(folder)));
-        let mark = |(folder, name): (&PathBuf, &String)| {
-            // Folders of one name go by their paths.
-            let name = if names.iter().filter(|other| *other == name).count() > 1 {
-                folder.display().to_string()
-            } else {
-                name.clone()
-            };
-            let mark = Mark { name, ..self.mark(folder, timeout, pictures) };
-            done();
-            mark
-        };
-        folders.par_iter().zip(&names).with_max_len(1).map(mark).collect()
+        let marks = submissions.par_iter().with_max_len(1).map(|submission| self.mark(submission, timeout, pictures));
+        marks.inspect(|_| done()).collect()
     }
 
-    fn mark(&self, folder: &Path, timeout: Duration, keep_pictures: bool) -> Mark {
-        let drawn = worker::run(&self.exercise, folder, false, timeout).map(|done| done.pictures);
+    fn mark(&self, submission: &Submission, timeout: Duration, keep_pictures: bool) -> Mark {
+        let drawn = worker::run(&self.exercise, &submission.folder, false, timeout).map(|done| done.pictures);
         let mut mark = Mark {
+            name: submission.name.clone(),
             max_score: self.exercise.views.iter().map(|view| view.points).sum(),
             error: drawn.as_ref().err().cloned(),
             ..Mark::default()
         };
         let drawn = drawn.unwrap_or_default();
-        for (index, view) in self.exercise.views.iter().enumerate() {
-            let (mut passed, mut differing, mut pictures) = (false, 1.0, Vec::new());
-            if let Some(actual) = drawn.get(index) {
-                let expected;
-                (passed, differing, expected) = self.best_match(index, actual);
-                if keep_pictures && !passed {
-                    pictures.extend(
-                        [expected, actual]
-                            .into_iter()
-                            .chain(&expected.difference(actual, Tolerance::default()))
-                            .map(Image::to_png),
-                    );
-                }
-            }
-            let points = if passed { view.points } else { 0.0 };
-            mark.score += points;
-            mark.views.push(ViewMark { name: view.name.clone(), passed, points, differing, pictures });
+        for index in 0..self.exercise.views.len() {
+            mark.score += mark.views.push_mut(self.mark_view(index, drawn.get(index), keep_pictures)).points;
         }
-        if mark.error.is_none() && mark.views.iter().any(|view| !view.passed) {
-            let distance = |known: &[Image]| {
-                (0..drawn.len())
-                    .map(|view| {
-                        Some(self.compare(view, &drawn[view], &known[view]))
-                            .filter(|found| found.0)
-                            .map(|found| found.1)
-                    })
-                    .sum::<Option<f64>>()
-            };
-            match self
-                .wrong
-                .iter()
-                .filter_map(|mistake| Some((distance(&mistake.pictures)?, mistake)))
-                .min_by(|a, b| a.0.total_cmp(&b.0))
-            {
-                Some((_, mistake)) => (mark.mistake, mark.hint) = (Some(mistake.name.clone()), mistake.hint.clone()),
-                None => {
-                    mark.findings =
-                        worker::run(&self.exercise, folder, true, timeout).map(|done| done.findings).unwrap_or_default()
-                }
-            }
+        if mark.error.is_some() || mark.views.iter().all(|view| view.passed) {
+            return mark;
+        }
+        if let Some(mistake) = self.nearest_mistake(&drawn) {
+            mark.mistake = Some(mistake.name.clone());
+            mark.hint = mistake.hint.clone();
+        } else if let Ok(checked) = worker::run(&self.exercise, &submission.folder, true, timeout) {
+            mark.findings = checked.findings;
         }
         mark
+    }
+
+    fn mark_view(&self, index: usize, actual: Option<&Image>, keep_pictures: bool) -> ViewMark {
+        let view = &self.exercise.views[index];
+        let mut mark =
+            ViewMark { name: view.name.clone(), passed: false, points: 0.0, differing: 1.0, pictures: Vec::new() };
+        let Some(actual) = actual else { return mark };
+        let (verdict, expected) = self.best_match(index, actual);
+        mark.passed = verdict.matches;
+        mark.differing = verdict.differing;
+        if verdict.matches {
+            mark.points = view.points;
+        } else if keep_pictures {
+            let difference = expected.difference(actual, Tolerance::default()).expect("a view has one size");
+            mark.pictures = [expected, actual, &difference].map(Image::to_png).into();
+        }
+        mark
+    }
+
+    /// Of the mistakes that match in every view, the one that differs least.
+    fn nearest_mistake(&self, drawn: &[Image]) -> Option<&Mistake> {
+        let distance = |mistake: &Mistake| {
+            let verdicts = (0..drawn.len()).map(|view| self.compare(view, &drawn[view], &mistake.pictures[view]));
+            verdicts.map(|verdict| verdict.matches.then_some(verdict.differing)).sum::<Option<f64>>()
+        };
+        let matching = self.wrong.iter().filter_map(|mistake| Some((distance(mistake)?, mistake)));
+        matching.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mistake)| mistake)
     }
 }

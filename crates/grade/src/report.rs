@@ -2,7 +2,22 @@
 
 use crate::{Key, Mark};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use shadelab_base::printable;
+use shadelab_base::{files, limits, printable};
+use std::path::Path;
+
+/// Excel takes a file without this mark to be in the system's old code page, and garbles the names.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+const COLUMNS: [&str; 6] = ["name", "score", "max_score", "mistake", "hint", "error"];
+const PAGE_START: &str = "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\n\
+    <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n";
+
+/// Whether a file is one that [`csv`] or [`html`] made.
+pub fn is_result(path: &Path) -> bool {
+    files::read(path, limits::FILE_BYTES).is_ok_and(|bytes| {
+        let text = files::text(&bytes);
+        text.starts_with(&COLUMNS.join(",")) || text.starts_with(PAGE_START)
+    })
+}
 
 impl Mark {
     /// What went wrong, in a line.
@@ -39,11 +54,9 @@ pub fn csv(marks: &[Mark]) -> Vec<u8> {
             .map(|text| if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text })
             .unwrap_or_default()
     };
-    let mut out = csv::Writer::from_writer(Vec::new());
+    let mut out = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
     let views = marks.iter().take(1).flat_map(|mark| &mark.views).map(|view| text(&view.name));
-    let header = Vec::from_iter(
-        ["name", "score", "max_score", "mistake", "hint", "error"].map(String::from).into_iter().chain(views),
-    );
+    let header = Vec::from_iter(COLUMNS.map(String::from).into_iter().chain(views));
     let rows = marks.iter().map(|mark| {
         let notes = [&mark.mistake, &mark.hint, &mark.error]
             .map(|note| text(note.as_deref().and_then(|note| note.lines().next()).unwrap_or_default()));
@@ -120,9 +133,7 @@ pub fn html(key: &Key, marks: &[Mark]) -> String {
         )
     };
     format!(
-        "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\n\
-         <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
-         <title>{title}</title><style>{}</style>\n<h1>{title}</h1><p>{} of {} submissions have full marks.</p>\n<div class=row>{}</div>\n\
+        "{PAGE_START}<title>{title}</title><style>{}</style>\n<h1>{title}</h1><p>{} of {} submissions have full marks.</p>\n<div class=row>{}</div>\n\
          <table><tr><th>Submission<th>Score<th>Note\n{}</table>\n{}</html>\n",
         include_str!("report.css"),
         marks.iter().filter(|mark| is_full(mark)).count(),

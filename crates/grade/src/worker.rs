@@ -3,6 +3,7 @@
 use crate::exercise::Exercise;
 use crate::submission;
 use serde::{Deserialize, Serialize};
+use shadelab_base::outputs::Outputs;
 use shadelab_base::{Error, Place, Result, files};
 use shadelab_cpu::Cpu;
 use shadelab_debug::Finding;
@@ -51,7 +52,7 @@ pub fn serve(desk: &Path) -> Result<()> {
         });
         Error::input(error.message()).at(place).to_string()
     });
-    files::write(&desk.join("answer"), &serde_json::to_vec(&answer).expect("text is valid JSON"))
+    Outputs::default().claim(&desk.join("answer"))?.write(&serde_json::to_vec(&answer).expect("text is valid JSON"))
 }
 
 fn work(order: &Order, desk: &Path, is_own: &dyn Fn(&str) -> bool) -> Result<Vec<String>> {

@@ -23,7 +23,6 @@ pub fn find(owner: &Path, name: &str) -> PathBuf {
 /// The picture that `owner` names at `place`, or a warning if there is none.
 pub fn picture(owner: &Path, name: &str, model: &mut Model, place: impl FnOnce() -> Place) -> Option<Picture> {
     let path = find(owner, name);
-    model.files.push(path.clone());
     if path.is_file() {
         return Some(Picture::File(path));
     }

@@ -14,7 +14,7 @@ pub fn add_face(
     cutter: &mut Cutter,
 ) -> Option<&'static str> {
     match *corners {
-        [] | [_] | [_, _] => {}
+        [] | [_] | [_, _] => return Some("a face with fewer than three corners is left out"),
         [a, b, c] => add_triangle(triangles, [a, b, c], positions),
         _ => {
             for triangle in cutter.cut(corners.iter().map(|corner| positions[corner[POSITION] as usize])) {

@@ -1,6 +1,7 @@
 //! A model file's contents, in terms that no format owns. Pictures are named and not decoded, and what a
 //! material leaves out stays `None`, because caching and defaults are the scene's business.
 
+use crate::scanner::Source;
 use crate::{Normals, gltf, obj, ply, stl};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -27,7 +28,7 @@ pub struct Model {
     /// One for each material and topology: triangles, then lines, then points, each in order of first use.
     pub parts: Vec<Part>,
     pub warnings: Vec<Error>,
-    /// The other files that were read or looked for.
+    /// The other files that it names, whether or not they exist or were read.
     pub files: Vec<PathBuf>,
     /// Empty, unless the model is so far from the origin that its positions have lost detail. Then these are each
     /// part's positions from a point nearby, for [`Model::fit`].
@@ -98,7 +99,7 @@ pub struct ReadOptions {
     /// Normals to compute in place of the file's. Left out: the file's, else its smoothing groups, else smooth
     /// except across edges sharper than 40 degrees.
     pub normals: Option<Normals>,
-    /// Whether to read materials. Without them no library or picture is looked for, and there is one part per topology.
+    /// Whether to read materials. Without them there is one part per topology, and no warning of libraries or pictures.
     pub materials: bool,
 }
 
@@ -141,6 +142,9 @@ impl Model {
         };
         model.warnings = model.warnings.into_iter().map(|warning| warning.at(Place::file(path.display()))).collect();
         model.parts = soup.into_parts(options.normals)?;
+        model.files.sort();
+        model.files.dedup();
+        model.check_materials(path);
         if rereadings > 0 {
             for Part { mesh, .. } in &mut model.parts {
                 let far =
@@ -148,7 +152,29 @@ impl Model {
                 model.nearby.push(std::mem::replace(&mut mesh.positions, far));
             }
         }
-        if model.parts.is_empty() { Err(Error::input("the model has no geometry")) } else { Ok(model) }
+        if !model.parts.is_empty() {
+            return Ok(model);
+        }
+        // What was left out may be all that there was.
+        Err(match model.warnings.first() {
+            Some(warning) => warning.clone().within("the model has no geometry"),
+            None => Error::input("the model has no geometry"),
+        })
+    }
+
+    /// Warns of materials that will not look as their file says.
+    fn check_materials(&mut self, path: &Path) {
+        let has_map = |surface: &Surface| surface.diffuse_map.is_some() || surface.specular_map.is_some();
+        let loses_map = |part: &Part| part.mesh.uvs.is_empty() && part.material.as_ref().is_some_and(has_map);
+        let is_invisible = |part: &Part| part.material.as_ref().is_some_and(|surface| surface.opacity == 0.0);
+        let mut messages = Vec::new();
+        if self.parts.iter().any(loses_map) {
+            messages.push("a material has a map, but its mesh has no texture coordinates; the map is left out");
+        }
+        if !self.parts.is_empty() && self.parts.iter().all(is_invisible) {
+            messages.push("the model is invisible: all its materials are fully transparent, as `d 0` makes them");
+        }
+        self.warnings.extend(messages.into_iter().map(|message| Error::input(message).at(Place::file(path.display()))));
     }
 
     /// Centres the box round all parts on the origin, and scales its longest side to 2.
@@ -168,6 +194,13 @@ impl Model {
     pub(crate) fn warn(&mut self, warning: impl FnOnce() -> Error) {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(warning());
+        }
+    }
+
+    /// Warns of a line, unless an earlier line has had the same warning.
+    pub(crate) fn warn_once(&mut self, message: &str, source: Source, offset: usize) {
+        if self.warnings.iter().all(|given| given.message() != message) {
+            self.warn(|| Error::input(message).at(source.place(offset)));
         }
     }
 }

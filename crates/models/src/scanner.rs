@@ -1,7 +1,7 @@
 //! The words of text formats. A cursor over bytes, rather than `lines` and `split`, lets a number be parsed where
 //! it lies, and makes a continued line just another blank.
 
-use shadelab_base::{Error, Place};
+use shadelab_base::{Error, Place, is_odd_space, pasted};
 use std::path::Path;
 
 const CHUNK_BYTES: usize = 128 << 10;
@@ -64,8 +64,20 @@ pub struct Scanner<'a> {
 
 /// Control characters count as blanks, since old files end in NULs or a Ctrl-Z.
 #[inline]
-fn is_blank(byte: u8) -> bool {
-    byte <= b' ' && byte != b'\n' && byte != b'\r'
+fn is_blank(character: char) -> bool {
+    (character <= ' ' && character != '\n' && character != '\r') || is_odd_space(character)
+}
+
+/// Whether `word` is in a list of keywords, in any letter case.
+#[inline]
+pub fn is_one_of(word: &str, keywords: &[&str]) -> bool {
+    keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+/// The warning for a line that starts with a word that its format does not have.
+pub fn not_understood(word: &str) -> String {
+    let cause = word.chars().find_map(pasted).map_or(String::new(), |cause| format!(": {cause}"));
+    format!("`{word:.40}` is not understood, so lines that start with it are left out{cause}")
 }
 
 impl<'a> Scanner<'a> {
@@ -113,6 +125,10 @@ impl<'a> Scanner<'a> {
                     Some(next_line) => self.at = next_line,
                     None => return true,
                 },
+                0x80.. => match self.odd_space() {
+                    Some(length) => self.at += length,
+                    None => return true,
+                },
                 _ => return true,
             }
         }
@@ -123,6 +139,7 @@ impl<'a> Scanner<'a> {
         match self.peek() {
             ..=b' ' | b'#' => true,
             b'\\' => self.continuation().is_some(),
+            0x80.. => self.odd_space().is_some(),
             _ => false,
         }
     }
@@ -221,7 +238,16 @@ impl<'a> Scanner<'a> {
     #[cold]
     pub fn bad_word(&self, complaint: &str) -> Fault {
         let word: String = self.text[self.at..].chars().take_while(|&character| character > ' ').take(40).collect();
-        self.fault(Error::input(format!("`{word}` {complaint}")))
+        let cause = word.chars().filter(|&character| !is_odd_space(character)).find_map(pasted);
+        let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
+        self.fault(Error::input(format!("`{word}` {complaint}{cause}")))
+    }
+
+    /// The length of the character here, if it is a no-break space or the like.
+    #[cold]
+    fn odd_space(&self) -> Option<usize> {
+        let character = self.text.get(self.at..)?.chars().next()?;
+        is_odd_space(character).then(|| character.len_utf8())
     }
 
     /// The next byte. The text ends as if with a line break.
@@ -240,14 +266,14 @@ impl<'a> Scanner<'a> {
 
     /// Whether the line that ends at `end` ends in a backslash, though perhaps in a comment.
     fn may_continue(&self, end: usize) -> bool {
-        let line = &self.text.as_bytes()[..end];
-        line.strip_suffix(b"\r").unwrap_or(line).iter().rfind(|&&byte| !is_blank(byte)) == Some(&b'\\')
+        let line = &self.text[..end];
+        line.strip_suffix('\r').unwrap_or(line).trim_end_matches(is_blank).ends_with('\\')
     }
 
     /// Where the next line starts, if the backslash here is the last thing on this one.
     #[cold]
     fn continuation(&self) -> Option<usize> {
-        let end = self.at + 1 + self.remaining()[1..].iter().take_while(|&&byte| is_blank(byte)).count();
+        let end = self.text.len() - self.text[self.at + 1..].trim_start_matches(is_blank).len();
         matches!(self.text.as_bytes().get(end), None | Some(b'\n' | b'\r')).then(|| self.after_line_end(end))
     }
 

@@ -8,7 +8,7 @@ use crate::corners::NONE;
 use crate::faces::add_triangle;
 use crate::model::Input;
 use crate::normals::Group;
-use crate::scanner::{BATCH, Fault, Scanner, Source};
+use crate::scanner::{BATCH, Fault, Scanner, Source, is_one_of, not_understood};
 use crate::soup::{Soup, TRIANGLES};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -24,7 +24,7 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
         Some((&[.., a, b, c, d], body)) if !is_text(input.bytes) => {
             binary(u32::from_le_bytes([a, b, c, d]) as usize, body, input.origin, model)?
         }
-        _ => text(Source { path: input.path, text: &files::text(input.bytes) }, input.origin)?,
+        _ => text(Source { path: input.path, text: &files::text(input.bytes) }, input.origin, model)?,
     };
     let mut soup = Soup { groups: vec![(0, Group::FLAT)], ..Soup::default() };
     let triangles = &mut soup.primitives[TRIANGLES];
@@ -67,7 +67,7 @@ fn binary(count: usize, body: &[u8], origin: DVec3, model: &mut Model) -> Result
     }
 }
 
-fn text(source: Source, origin: DVec3) -> Result<Vec<Vec3>> {
+fn text(source: Source, origin: DVec3, model: &mut Model) -> Result<Vec<Vec3>> {
     let (mut positions, mut finished) = (Vec::new(), 0);
     let mut end_facet = |corners: usize, offset: usize| match corners - std::mem::replace(&mut finished, corners) {
         0 | 3 => Ok(()),
@@ -76,7 +76,12 @@ fn text(source: Source, origin: DVec3) -> Result<Vec<Vec3>> {
     for batch in source.chunks().chunks(BATCH) {
         for chunk in batch.par_iter().map(|&scanner| Chunk::read(scanner, origin)).collect::<Vec<_>>() {
             let chunk = chunk.map_err(|fault| source.error(fault))?;
-            chunk.ends.iter().try_for_each(|&(corners, offset)| end_facet(positions.len() + corners, offset))?;
+            for (word, offset) in chunk.unknown {
+                model.warn_once(&not_understood(word), source, offset);
+            }
+            for (corners, offset) in chunk.ends {
+                end_facet(positions.len() + corners, offset)?;
+            }
             positions.extend(chunk.positions);
             limits::TRIANGLES.check(positions.len() / 3)?;
         }
@@ -87,22 +92,26 @@ fn text(source: Source, origin: DVec3) -> Result<Vec<Vec3>> {
 
 /// A stretch of lines, which may begin and end inside a facet.
 #[derive(Default)]
-struct Chunk {
+struct Chunk<'a> {
     positions: Vec<Vec3>,
     /// For each facet that ends here, how many of the positions precede its end, and its end's offset in the text.
     ends: Vec<(usize, usize)>,
+    /// The first words of the lines that mean nothing in STL, with their offsets.
+    unknown: Vec<(&'a str, usize)>,
 }
 
-impl Chunk {
-    fn read(mut scanner: Scanner, origin: DVec3) -> Result<Self, Fault> {
+impl<'a> Chunk<'a> {
+    fn read(mut scanner: Scanner<'a>, origin: DVec3) -> Result<Self, Fault> {
         let mut chunk = Self::default();
         while let Some(keyword) = scanner.statement() {
             if keyword.eq_ignore_ascii_case("vertex") {
                 let mut point = [0.0; 3];
                 scanner.numbers(&mut point, 3)?;
                 chunk.positions.push((DVec3::from(point) - origin).as_vec3());
-            } else if keyword.eq_ignore_ascii_case("endloop") || keyword.eq_ignore_ascii_case("endfacet") {
+            } else if is_one_of(keyword, &["endloop", "endfacet"]) {
                 chunk.ends.push((chunk.positions.len(), scanner.offset()));
+            } else if !is_one_of(keyword, &["facet", "outer", "solid", "endsolid", "end", "color"]) {
+                chunk.unknown.push((keyword, scanner.offset()));
             }
         }
         Ok(chunk)

@@ -11,6 +11,7 @@ mod compose;
 mod embedded;
 mod glib;
 mod model;
+mod named_files;
 mod read;
 mod settings;
 mod write;

@@ -4,7 +4,7 @@ use crate::settings::{Action, Fault, Outcome, Setting, Value};
 use crate::{Color, Format, LESSONS, Light, LightType, Object, Origin, Scene, Settings, embedded, glib};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use shadelab_base::{Error, ErrorKind, Place, Result, files, limits, nearest, pasted, unknown};
+use shadelab_base::{Error, ErrorKind, Place, Result, files, limits, nearest, pasted_at, unknown};
 use std::path::Path;
 use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
@@ -14,20 +14,14 @@ impl Scene {
     pub fn open(input: impl AsRef<Path>) -> Result<Self> {
         let (path, extension) = (input.as_ref(), files::extension(input.as_ref()));
         let name = path.to_string_lossy();
-        let origin =
-            |format, text: &str| Origin { format, path: path.to_owned(), text: text.into(), ..Origin::default() };
-
         if let Some(lesson) = LESSONS.iter().find(|lesson| lesson.eq_ignore_ascii_case(&name)) {
             let file = format!("{lesson}.toml");
-            return Self::from_toml(Origin {
-                path: file.clone().into(),
-                ..origin(Format::Lesson, embedded::lesson_file(&file)?)
-            });
+            return Self::from_toml(Origin::new(Format::Lesson, file.as_ref(), embedded::lesson_file(&file)?));
         }
         match extension.as_str() {
             "toml" | "glib" => Self::parse(&files::text(&files::read(path, limits::SCENE_BYTES)?), path),
             _ if shadelab_models::EXTENSIONS.contains(&extension.as_str()) => {
-                Ok(Self::around_model(origin(Format::Model, "")))
+                Ok(Self::around_model(Origin::new(Format::Model, path, "")))
             }
             "" if !path.exists() || nearest(&name, LESSONS).is_some() => {
                 Err(Error::input(unknown("lesson", &name, LESSONS)))
@@ -44,25 +38,19 @@ impl Scene {
 
     /// Reads the text of a scene that is, or would be, the file at `path`.
     pub fn parse(text: &str, path: impl AsRef<Path>) -> Result<Self> {
-        let origin = Origin { path: path.as_ref().to_owned(), text: text.into(), ..Origin::default() };
-        if files::extension(path.as_ref()) == "glib" {
-            glib::read(Origin { format: Format::Glib, ..origin })
+        let path = path.as_ref();
+        if files::extension(path) == "glib" {
+            glib::read(Origin::new(Format::Glib, path, text))
         } else {
-            Self::from_toml(origin)
+            Self::from_toml(Origin::new(Format::Toml, path, text))
         }
     }
 
     fn from_toml(mut origin: Origin) -> Result<Self> {
         let syntax = |error: toml::de::Error| {
-            let place = origin.at(error.span().map_or(0, |span| span.start));
-            let hint = origin
-                .text
-                .lines()
-                .nth(place.line.unwrap_or(1) as usize - 1)
-                .unwrap_or_default()
-                .chars()
-                .find_map(pasted);
-            Error::input(hint.unwrap_or_else(|| error.message().trim().replace('\n', "; "))).at(place)
+            let offset = error.span().map_or(0, |span| span.start);
+            let message = pasted_at(&origin.text, offset).unwrap_or_else(|| error.message().trim().replace('\n', "; "));
+            Error::input(message).at(origin.at(offset))
         };
         let spanned = DeTable::parse(&origin.text).map_err(syntax)?;
         let table: toml::Table = origin.text.parse().map_err(syntax)?;
@@ -79,6 +67,7 @@ impl Scene {
         for (key, action) in &scene.keys {
             action.check(&scene).map_err(|error| error.at(scene.origin.place(&format!("keys.{key}"))))?;
         }
+        scene.origin.mentioned = scene.mentioned_names().into();
         Ok(scene)
     }
 
@@ -121,12 +110,7 @@ impl Scene {
     }
 
     fn read_light(&mut self, index: usize, item: &Value) -> Outcome {
-        // Without a type, it is what its other keys suggest.
-        let r#type = match ["cutoff", "direction", "position"].map(|key| item.get(key).is_some()) {
-            [true, ..] | [_, true, true] => LightType::Spot,
-            [_, true, _] => LightType::Directional,
-            _ => LightType::Point,
-        };
+        let r#type = LightType::suggested(|key| item.get(key).is_some());
         self.lights.push_mut(Light { r#type, in_file: Some(index), ..Light::default() }).assign(item)
     }
 

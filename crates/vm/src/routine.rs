@@ -80,7 +80,7 @@ pub(crate) enum Step {
     Lookup {
         out: u32,
         index: Operand,
-        table: std::ops::Range<usize>,
+        array: Array,
     },
     Sample(Box<SampleStep>),
     Double {
@@ -103,6 +103,15 @@ pub(crate) enum Step {
         mask: Operand,
         values: Vec<Operand>,
     },
+}
+
+/// Where a lookup finds its entries.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Array {
+    /// A block of uniforms, or else the draw's table. An array that is read in place costs a draw nothing.
+    pub block: Option<usize>,
+    pub start: usize,
+    pub stride: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -151,6 +160,11 @@ impl Routine {
     /// The name of the shader that it was compiled from.
     pub fn file(&self) -> &str {
         &self.map.files()[0].name
+    }
+
+    /// How many words a draw's table has.
+    pub fn table_len(&self) -> usize {
+        self.words.len()
     }
 
     /// Computes all that is the same for every lane of a draw.
@@ -203,7 +217,10 @@ impl fmt::Display for Routine {
                 Step::Skip { mask, to } => format!("unless any {}, skip to @{to}", self.show(*mask)),
                 Step::Enter(number) => format!("loop {number}"),
                 Step::Repeat { mask, to, .. } => format!("if any {}, repeat from @{to}", self.show(*mask)),
-                Step::Lookup { out, index, table } => format!("r{out} = u[{table:?}][{}]", self.show(*index)),
+                Step::Lookup { out, index, array: Array { block, start, stride } } => {
+                    let words = block.map_or("u".into(), |block| format!("uniform[{block}]"));
+                    format!("r{out} = {words}[{start} + {stride} {}]", self.show(*index))
+                }
                 Step::Sample(step) => {
                     format!("{} = texture[{}] {}", list(&step.out.map(Operand::Register)), step.sampler, list(&step.at))
                 }

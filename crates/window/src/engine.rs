@@ -48,7 +48,14 @@ pub(crate) struct Shown {
     pub clip_from_world: Mat4,
     pub took: Duration,
     pub inspection: Inspection,
-    pub audit: Option<(Audit, Vec<Error>)>,
+    pub audit: Option<Audited>,
+}
+
+/// What loading all of a scene has shown.
+pub(crate) struct Audited {
+    pub audit: Audit,
+    pub warnings: Vec<Error>,
+    pub named_files: BTreeSet<PathBuf>,
 }
 
 pub(crate) enum Reply {
@@ -154,10 +161,9 @@ impl Worker {
         let mut unwatched = if order.audit { self.follow() } else { None };
         let mut shown = self.draw(&order);
         unwatched = unwatched.or(self.follow());
-        shown
-            .iter_mut()
-            .filter_map(|shown| shown.audit.as_mut())
-            .for_each(|(_, warnings)| warnings.extend(unwatched.take()));
+        if let Ok(Shown { audit: Some(audited), .. }) = &mut shown {
+            audited.warnings.extend(unwatched);
+        }
         shown
     }
 
@@ -193,8 +199,8 @@ impl Worker {
         }
         let (view, clip_from_world) = camera.expect("an order has a scene");
         let audit = audit.map(|audit| {
-            let warnings = [&first.warnings[..], &self.assets.warnings(), &audit.undeclared].concat();
-            (audit, warnings)
+            let warnings = [&first.warnings[..], &self.assets.warnings(), &audit.unused].concat();
+            Audited { audit, warnings, named_files: first.named_files(&self.assets) }
         });
         Ok(Shown { pictures, view, clip_from_world, took: began.elapsed(), inspection, audit })
     }

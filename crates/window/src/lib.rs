@@ -35,7 +35,17 @@ pub fn run(scene: Scene, options: Options) -> Result<()> {
         .with_app_id("shadelab")
         .with_inner_size([width + ui::PANEL_WIDTH, height])
         .with_min_inner_size([480.0, 240.0]);
-    let native = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let native = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        // The default menu's Quit ends the program without a word. Without the menu, Cmd+Q reaches egui, which
+        // asks to close the window as its button does.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     let opened =
         eframe::run_native("shadelab", native, Box::new(|context| Ok(Box::new(ui::App::new(context, scene, options)))));
     opened.map_err(|cause| {

@@ -1,6 +1,7 @@
 //! Tells when files change. It watches their folders, since many editors save by renaming a new file over the old.
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use shadelab_base::files;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -13,7 +14,7 @@ pub(crate) fn key(path: &Path) -> PathBuf {
 
 fn folder(path: &Path) -> PathBuf {
     let folder = path.parent().unwrap_or(path).join(".");
-    folder.canonicalize().unwrap_or(folder)
+    files::real(&folder).unwrap_or(folder)
 }
 
 pub(crate) struct Watch {
@@ -50,7 +51,7 @@ impl Watch {
     /// Watches these files, and no others.
     pub fn follow(&mut self, files: impl Iterator<Item = PathBuf>) -> Result<(), String> {
         let paths = Vec::from_iter(files.flat_map(|file| {
-            [file.canonicalize().ok(), Some(file.clone())].into_iter().flatten().map(move |path| (path, key(&file)))
+            [files::real(&file), Some(file.clone())].into_iter().flatten().map(move |path| (path, key(&file)))
         }));
         *self.files.lock().expect("no holder panics") =
             paths.iter().map(|(path, file)| (key(path), file.clone())).collect();

@@ -62,7 +62,9 @@ impl Amplifier {
         machine.prepare(routine);
         for invocation in 0..stage.invocations {
             for (input, source) in stage.linked.sources.iter().enumerate() {
-                for (out, lane) in machine.input(input).chunks_exact_mut(LANES).zip((0..lanes).step_by(LANES)) {
+                for (out, lane) in
+                    machine.input(input).as_chunks_mut::<LANES>().0.iter_mut().zip((0..lanes).step_by(LANES))
+                {
                     let row = match *source {
                         Source::Corner { output, corner } => {
                             gather(&self.inputs[output], padded(simd, &meshlet.corners[corner][lane..]))

@@ -1,4 +1,4 @@
-//! Clips primitives to the near and far planes and to the guard band.
+//! Clips primitives to the near and far planes, to the guard band, and by `gl_ClipDistance`.
 //!
 //! It works in doubles, since a huge floor's corners are many digits away from its part on screen. An edge
 //! is always cut from its inside end, so the two triangles that share it get the same new vertex.
@@ -21,8 +21,8 @@ impl Point {
     }
 
     /// Where the way from here, inside the plane, to `outside` crosses it.
-    fn cut(self, outside: Self, plane: DVec4) -> Self {
-        let share = plane.dot(self.clip) / (plane.dot(self.clip) - plane.dot(outside.clip));
+    fn cut(self, outside: Self, plane: Plane) -> Self {
+        let share = plane.distance(self) / (plane.distance(self) - plane.distance(outside));
         Self {
             clip: self.clip + (outside.clip - self.clip) * share,
             weights: self.weights + (outside.weights - self.weights) * share,
@@ -50,31 +50,58 @@ impl Point {
     }
 }
 
-/// The planes, each positive on its inside.
-fn planes(vertices: &Vertices) -> [DVec4; 6] {
+/// A boundary that is positive on its inside.
+#[derive(Clone, Copy)]
+enum Plane {
+    /// A side of the view, in clip coordinates.
+    View(DVec4),
+    /// One of the shader's own, as the distance of each of the primitive's corners.
+    User(DVec3),
+}
+
+impl Plane {
+    fn distance(self, point: Point) -> f64 {
+        match self {
+            Self::View(plane) => plane.dot(point.clip),
+            Self::User(distances) => distances.dot(point.weights),
+        }
+    }
+}
+
+fn planes(vertices: &mut Vertices, corners: &[u32]) -> Vec<Plane> {
     let [x, y] = vertices.guard().map(f64::from);
-    [
+    let sides = [
         [0.0, 0.0, 1.0, 1.0],
         [0.0, 0.0, -1.0, 1.0],
         [1.0, 0.0, 0.0, x],
         [-1.0, 0.0, 0.0, x],
         [0.0, 1.0, 0.0, y],
         [0.0, -1.0, 0.0, y],
-    ]
-    .map(DVec4::from)
+    ];
+    let mut planes = Vec::from_iter(sides.map(|side| Plane::View(side.into())));
+    for &index in &vertices.pipeline.clip_distances {
+        let mut distances = DVec3::ZERO;
+        for (axis, &corner) in corners.iter().enumerate() {
+            distances[axis] = f32::from_bits(*vertices.carried(corner, index)).clamp(f32::MIN, f32::MAX).into();
+        }
+        planes.push(Plane::User(distances));
+    }
+    planes
 }
 
 /// Whether nothing is left of the points: they are all outside one plane, or one is not a number.
-fn is_gone(points: &[Point], planes: &[DVec4]) -> bool {
+fn is_gone(points: &[Point], planes: &[Plane]) -> bool {
+    let is_outside = |plane: &Plane, point: &Point| plane.distance(*point) < 0.0 || plane.distance(*point).is_nan();
     points.iter().any(|point| !point.clip.is_finite())
-        || planes.iter().any(|plane| points.iter().all(|point| plane.dot(point.clip) < 0.0))
+        || planes.iter().any(|plane| points.iter().all(|point| is_outside(plane, point)))
 }
 
 pub(super) fn triangle(vertices: &mut Vertices, corners: [u32; 3], emit: &mut impl FnMut([u32; 3])) {
     if corners.iter().all(|&corner| vertices.is_inside(corner)) {
         return emit(corners);
     }
-    let (points, planes) = ([0, 1, 2].map(|index| Point::corner(vertices, &corners, index)), planes(vertices));
+    let points = [0, 1, 2].map(|index| Point::corner(vertices, &corners, index));
+    let planes = planes(vertices, &corners);
     if is_gone(&points, &planes) {
         return;
     }
@@ -82,7 +109,7 @@ pub(super) fn triangle(vertices: &mut Vertices, corners: [u32; 3], emit: &mut im
     for plane in planes {
         let whole = std::mem::take(&mut polygon);
         for (&from, &to) in whole.iter().zip(whole.iter().cycle().skip(1)) {
-            match (plane.dot(from.clip) >= 0.0, plane.dot(to.clip) >= 0.0) {
+            match (plane.distance(from) >= 0.0, plane.distance(to) >= 0.0) {
                 (true, true) => polygon.push(from),
                 (true, false) => polygon.extend([from, from.cut(to, plane)]),
                 (false, true) => polygon.push(to.cut(from, plane)),
@@ -102,11 +129,11 @@ pub(super) fn line(vertices: &mut Vertices, ends: [u32; 2]) -> Option<[u32; 2]> 
         return Some(ends);
     }
     let mut points = [0, 1].map(|index| Point::corner(vertices, &ends, index));
-    for plane in planes(vertices) {
+    for plane in planes(vertices, &ends) {
         if is_gone(&points, &[plane]) {
             return None;
         }
-        if let Some(outside) = points.iter().position(|point| plane.dot(point.clip) < 0.0) {
+        if let Some(outside) = points.iter().position(|&point| plane.distance(point) < 0.0) {
             points[outside] = points[1 - outside].cut(points[outside], plane);
         }
     }

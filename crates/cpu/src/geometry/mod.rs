@@ -166,7 +166,7 @@ pub(crate) fn shade_vertices<S: Simd>(simd: S, machine: &mut Machine, draw: &Pre
     let vertex = &draw.pipeline.vertex;
     machine.prepare(&vertex.routine);
     for (input, source) in vertex.sources.iter().enumerate() {
-        for (out, indices) in machine.input(input).chunks_exact_mut(LANES).zip(indices.chunks(LANES)) {
+        for (out, indices) in machine.input(input).as_chunks_mut::<LANES>().0.iter_mut().zip(indices.chunks(LANES)) {
             let row = match *source {
                 Source::Attribute { attribute, component } => match draw.attributes[attribute] {
                     (ref value, 0) => Bits::splat(simd, value[component].to_bits()),

@@ -141,11 +141,14 @@ impl<'a> Vertices<'a> {
             value(POINT_SIZE, row).store_slice(&mut self.scratch.sizes[vertex..vertex + LANES]);
             let [x, y, z, w]: [Floats<S>; 4] =
                 [clip[0].bitcast(), clip[1].bitcast(), clip[2].bitcast(), clip[3].bitcast()];
-            let inside = x.abs().simd_le(w * guard_x)
+            let mut inside = x.abs().simd_le(w * guard_x)
                 & y.abs().simd_le(w * guard_y)
                 & z.abs().simd_le(w)
                 & w.simd_gt(0.0)
                 & w.is_finite();
+            for &distance in &self.pipeline.clip_distances {
+                inside &= value(FIRST_CARRIED + distance, row).bitcast::<Floats<S>>().simd_ge(0.0);
+            }
             self.any_outside |= inside.any_false();
             let mut window = project(self.grid, [x, y, z, w]);
             window[0] = inside.select(window[0], Bits::splat(simd, OUTSIDE));

@@ -1,12 +1,13 @@
-//! A fragment shader's inputs at pixel centres, a triangle's run of lanes at a time.
+//! A fragment shader's inputs at pixel centres, centroids or samples, a triangle's run of lanes at a time.
 
+use super::sample_position;
 use crate::geometry::Triangle;
 use crate::geometry::vertices::{Quad, SUBPIXELS};
 use crate::pipeline::Source;
 use fearless_simd::prelude::*;
-use shadelab_glsl::Interpolation;
+use shadelab_glsl::{Interpolation, PointInPixel};
 use shadelab_vm::inlined;
-use shadelab_vm::lanes::{Bits, Floats, Ints};
+use shadelab_vm::lanes::{Bits, Floats, Ints, Mask};
 use shadelab_vm::{BATCH, LANES, Machine, ROWS, Row};
 use std::ops::Range;
 
@@ -17,6 +18,8 @@ pub(super) struct Batch {
     pub pixels: [u32; BATCH + LANES],
     /// The tile's bottom left pixel.
     pub origin: [i32; 2],
+    /// The sample that the shader is running for, if it runs for each.
+    pub sample: Option<usize>,
     /// The second and the third vertex's weights in each row of the run at hand.
     weights: [[Row; 2]; ROWS],
 }
@@ -27,6 +30,7 @@ impl Default for Batch {
             machine: Machine::default(),
             pixels: [0; BATCH + LANES],
             origin: [0; 2],
+            sample: None,
             weights: [[Row::default(); 2]; ROWS],
         }
     }
@@ -71,11 +75,49 @@ impl Planes {
         Self { triangle, first: [first(0), first(1)], weights, depth: each(2), scale: each(3), front: area > 0 }
     }
 
+    /// Weights on the screen as weights on the triangle itself.
+    #[inline(always)]
+    fn in_perspective<S: Simd>(&self, on_screen: [Floats<S>; 2]) -> [Floats<S>; 2] {
+        let w = Floats::splat(on_screen[0].simd, 1.0) / blend(self.scale, on_screen);
+        [on_screen[0] * self.scale[1] * w, on_screen[1] * self.scale[2] * w]
+    }
+
+    /// The weights at pixels' centres as those at another point in each, given from its bottom left.
+    #[inline(always)]
+    fn moved<S: Simd>(&self, centre: [Floats<S>; 2], [x, y]: [f32; 2]) -> [Floats<S>; 2] {
+        let [second, third] = self.weights.map(|[per_x, per_y]| per_x * (x - 0.5) + per_y * (y - 0.5));
+        [centre[0] + second, centre[1] + third]
+    }
+
+    /// The weights at the first sample that the triangle covers, where it does not cover all.
+    #[inline(always)]
+    fn at_centroid<S: Simd, const N: usize>(&self, centre: [Floats<S>; 2]) -> [Floats<S>; 2] {
+        // A sample on an edge may be covered, and yet a rounding error outside.
+        const LEAST: f32 = -1e-6;
+        let mut first = centre;
+        let mut covers_all = Mask::splat(centre[0].simd, true);
+        for sample in (0..N).rev() {
+            let [second, third] = self.moved(centre, sample_position(N, sample).map(|eighths| eighths as f32 / 8.0));
+            let covered = second.simd_ge(LEAST) & third.simd_ge(LEAST) & (second + third).simd_le(1.0 - LEAST);
+            first = [covered.select(second, first[0]), covered.select(third, first[1])];
+            covers_all &= covered;
+        }
+        [covers_all.select(centre[0], first[0]), covers_all.select(centre[1], first[1])]
+    }
+
     /// Writes the inputs of a run of the batch's lanes, whose pixels are given as `x | y << 16` in the tile.
     /// It may write past the run's end, where the next run will write again.
     #[inline(always)]
-    pub fn write<S: Simd>(&self, simd: S, store: &[Quad], sources: &[Source], batch: &mut Batch, lanes: Range<usize>) {
-        let Batch { machine, pixels, weights, origin } = batch;
+    pub fn write<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        store: &[Quad],
+        sources: &[Source],
+        batch: &mut Batch,
+        lanes: Range<usize>,
+    ) {
+        let Batch { machine, pixels, weights, origin, sample } = batch;
+        let in_pixel = sample.map_or([0.5; 2], |sample| sample_position(N, sample).map(|eighths| eighths as f32 / 8.0));
         let starts = || lanes.clone().step_by(LANES).take(ROWS).map(|start| start % BATCH).enumerate();
         let place = inlined!(|start: usize| {
             let packed = Bits::from_slice(simd, &pixels[start..start + LANES]).bitcast::<Ints<S>>();
@@ -87,10 +129,8 @@ impl Planes {
             [right * self.weights[0][0] + up * self.weights[0][1], right * self.weights[1][0] + up * self.weights[1][1]]
         });
         for (row, start) in starts() {
-            let on_screen = on_screen(start);
-            let w = Floats::splat(simd, 1.0) / blend(self.scale, on_screen);
-            weights[row % ROWS] =
-                [Row::of(on_screen[0] * self.scale[1] * w), Row::of(on_screen[1] * self.scale[2] * w)];
+            let [second, third] = self.in_perspective(on_screen(start));
+            weights[row % ROWS] = [Row::of(second), Row::of(third)];
         }
         let ([a, b, c], words) = (self.triangle.vertices, store.as_flattened());
         let carried = inlined!(|index: usize| {
@@ -100,7 +140,7 @@ impl Planes {
         });
         for (input, &source) in sources.iter().enumerate() {
             let out = machine.input(input);
-            if let Source::Carried(index, Interpolation::Smooth) = source {
+            if let Source::Carried(index, Interpolation::Smooth, PointInPixel::Centre) = source {
                 let values = carried(index);
                 for (row, start) in starts() {
                     let [second, third] = weights[row % ROWS];
@@ -112,11 +152,23 @@ impl Planes {
             }
             for (_, start) in starts() {
                 let row: Bits<S> = match source {
-                    Source::Carried(index, Interpolation::Flat) => Bits::splat(simd, carried(index)[2].to_bits()),
-                    Source::Carried(index, _) => blend(carried(index), on_screen(start)).bitcast(),
-                    Source::FragCoord(axis @ (0 | 1)) => (place(start)[axis] + (origin[axis] as f32 + 0.5)).bitcast(),
-                    Source::FragCoord(2) => blend(self.depth, on_screen(start)).bitcast(),
-                    Source::FragCoord(_) => blend(self.scale, on_screen(start)).bitcast(),
+                    Source::Carried(index, Interpolation::Flat, _) => Bits::splat(simd, carried(index)[2].to_bits()),
+                    Source::Carried(index, interpolation, point) => {
+                        let weights = match (point, *sample) {
+                            (PointInPixel::Centre, _) => on_screen(start),
+                            (_, Some(_)) => self.moved(on_screen(start), in_pixel),
+                            (_, None) => self.at_centroid::<S, N>(on_screen(start)),
+                        };
+                        let is_smooth = interpolation == Interpolation::Smooth;
+                        blend(carried(index), if is_smooth { self.in_perspective(weights) } else { weights }).bitcast()
+                    }
+                    Source::FragCoord(axis @ (0 | 1)) => {
+                        (place(start)[axis] + (origin[axis] as f32 + in_pixel[axis])).bitcast()
+                    }
+                    Source::FragCoord(2) => blend(self.depth, self.moved(on_screen(start), in_pixel)).bitcast(),
+                    Source::FragCoord(_) => blend(self.scale, self.moved(on_screen(start), in_pixel)).bitcast(),
+                    Source::SampleId => Bits::splat(simd, sample.unwrap_or(0) as u32),
+                    Source::SamplePosition(axis) => Bits::splat(simd, in_pixel[axis].to_bits()),
                     Source::FrontFacing => Bits::splat(simd, u32::from(self.front).wrapping_neg()),
                     Source::PrimitiveId => Bits::splat(simd, self.triangle.primitive),
                     _ => Bits::splat(simd, 0),

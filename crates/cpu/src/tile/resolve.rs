@@ -26,8 +26,8 @@ pub(super) fn resolve<S: Simd, const N: usize>(simd: S, color: &[Row], rows: &mu
     simd.vectorize(
         #[inline(always)]
         move || {
-            for (rows, blocks) in rows.chunks_mut(4).zip(blocks.chunks_exact(TILE / 4)) {
-                for (index, blocks) in blocks.chunks_exact(4).enumerate() {
+            for (rows, blocks) in rows.chunks_mut(4).zip(blocks.as_chunks::<{ TILE / 4 }>().0) {
+                for (index, blocks) in blocks.as_chunks::<4>().0.iter().enumerate() {
                     // In pairs of pixels, a block holds rows 0 1 0 1 2 3 2 3.
                     let pairs = inlined!(|block: usize| average(simd, &blocks[block]).bitcast::<u64x8<S>>().split());
                     let (a, b, c, d) = (pairs(0), pairs(1), pairs(2), pairs(3));

@@ -103,8 +103,41 @@ impl Shader {
         if self.batch.is_empty() { Ok(()) } else { self.run::<S, N>(simd, &draws[self.draw], samples) }
     }
 
-    /// Adds spans of `triangles` to the batch, and runs it whenever it is full.
+    /// Shades spans of `triangles`: once for each pixel, or if the shader asks for it once for each sample.
     pub fn shade<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        draw: &Prepared,
+        store: &[Quad],
+        triangles: &[Triangle],
+        spans: &[Span],
+        samples: &mut Samples,
+    ) -> Result<()> {
+        if N == 1 || !draw.pipeline.shades_samples {
+            self.inputs.sample = None;
+            return self.add::<S, N>(simd, draw, store, triangles, spans, samples);
+        }
+        for sample in 0..N {
+            let of_sample = |span: &Span| {
+                let mut covered = [0; 4];
+                covered[sample] = span.covered[sample];
+                (covered[sample] != 0).then_some(Span { covered, ..*span })
+            };
+            self.inputs.sample = Some(sample);
+            self.add::<S, N>(
+                simd,
+                draw,
+                store,
+                triangles,
+                &Vec::from_iter(spans.iter().filter_map(of_sample)),
+                samples,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Adds spans to the batch, and runs it whenever it is full.
+    fn add<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         draw: &Prepared,
@@ -123,7 +156,7 @@ impl Shader {
                     rest = &rest[self.pack::<S, N>(simd, rest, fragment.routine.needs_quads)..];
                     for &(triangle, end) in &self.runs {
                         let planes = Planes::new(store, triangles[triangle as usize], self.inputs.origin);
-                        planes.write(
+                        planes.write::<S, N>(
                             simd,
                             store,
                             &fragment.sources,

@@ -5,7 +5,7 @@ use crate::token::{Token, closing, comma_separated, find_outside_brackets, text_
 const QUALIFIERS: &str = "in out uniform flat smooth noperspective centroid sample patch invariant precise";
 
 /// Something at a shader's top level.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) enum Item {
     Variable(Variable),
     /// A function, a struct, a plain global, or anything that is malformed and left for glslang to explain.
@@ -13,7 +13,7 @@ pub(super) enum Item {
 }
 
 /// One `in`, `out` or `uniform` variable or block.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Variable {
     /// What `layout(...)` holds, cut at its commas.
     pub layout: Vec<Vec<Token>>,

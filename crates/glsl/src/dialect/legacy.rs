@@ -82,6 +82,11 @@ fn texture_function(word: &str) -> Option<String> {
 pub(super) struct OldVaryings(String);
 
 impl OldVaryings {
+    /// The block's declaration; nothing if it has no members.
+    pub fn block(&self, direction: &str, instance: &str) -> String {
+        if self.0.is_empty() { String::new() } else { format!("{direction} sl_Varyings {{ {} }} {instance};", self.0) }
+    }
+
     pub fn used_by(stages: &[(Stage, Vec<Token>)]) -> Self {
         let (mut used, mut coordinates) = (BTreeSet::new(), 1);
         for (stage, tokens) in stages {
@@ -160,15 +165,12 @@ pub(super) fn declare_built_ins(stage: Stage, tokens: &mut Vec<Token>, old: &Old
     // An edited `]` becomes a token of its own again, for the passes that count brackets.
     *tokens =
         tokens.iter().flat_map(|token| crate::token::pieces(&token.text).map(|text| token.beside(text))).collect();
-    if !old.0.is_empty() {
-        let block = |direction: &str, instance: &str| format!("{direction} sl_Varyings {{ {} }} {instance};", old.0);
-        declare(match stage {
-            Stage::Vertex => block("out", ""),
-            Stage::Fragment => block("in", ""),
-            Stage::TessControl => block("in", "sl_in[]") + &block("out", "sl_out[]"),
-            _ => block("in", "sl_in[]") + &block("out", ""),
-        });
-    }
+    declare(match stage {
+        Stage::Vertex => old.block("out", ""),
+        Stage::Fragment => old.block("in", ""),
+        Stage::TessControl => old.block("in", "sl_in[]") + &old.block("out", "sl_out[]"),
+        _ => old.block("in", "sl_in[]") + &old.block("out", ""),
+    });
     // The compatibility profile clamps a vertex's colours.
     let clamp = |name| format!("{BUILT_IN}{name} = clamp({BUILT_IN}{name}, 0.0, 1.0); ");
     (declarations.join(" "), clamped.into_iter().map(clamp).collect())

@@ -1,32 +1,37 @@
 //! Translates GLSL as people write it to core GLSL. Each pass edits tokens and moves none to another line.
 
 mod declarations;
+mod fresh;
+mod indirect;
 mod legacy;
 mod lenient;
 mod names;
+mod outputs;
 mod repair;
 mod strict;
 mod varyings;
+mod wide_lines;
 mod zeroed;
 
 use crate::Stage;
 use crate::token::Token;
 use declarations::Item;
 pub use names::user_name;
+pub(crate) use names::{DEFINITION, FRESH};
 use rustc_hash::FxHashSet;
-
-/// The uniform of a driver's text that gives points their size, where the shader does not.
-pub const POINT_SIZE_UNIFORM: &str = "sl_DrawPointSize";
+pub(crate) use wide_lines::{UNIFORM as WIDE_LINE_UNIFORM, widen_lines};
 
 /// The line that [`crate::source::Joined`] keeps free for the declarations that we add.
 const PRELUDE_LINE: u32 = 2;
 
 /// One stage on its way to core GLSL.
+#[derive(Clone, Debug)]
 pub(crate) struct Unit {
     pub stage: Stage,
-    feeds_rasteriser: bool,
     items: Vec<Item>,
     prelude: String,
+    /// The declaration of the block that carries the old varyings on to the next stage.
+    old_varyings: String,
     /// Statements to run when `main` ends.
     epilogue: String,
     /// Samplers that have a `layout(binding = unit)`.
@@ -34,33 +39,31 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    /// The stage as glslang compiles it.
-    pub fn tokens(&self) -> Vec<Token> {
+    fn tokens(&self) -> Vec<Token> {
         self.tokens_of(&self.items)
     }
 
+    /// The stage as glslang compiles it.
+    pub fn spirv_tokens(&self) -> Vec<Token> {
+        let items = Vec::from_iter(self.items.iter().map(fresh::marked));
+        self.tokens_of(&indirect::hidden(&items).unwrap_or(items))
+    }
+
+    /// Refuses more calls than glslang gets through in a moment.
+    pub fn check_calls(&self) -> shadelab_base::Result<()> {
+        shadelab_base::limits::SHADER_CALLS.check(indirect::visible_calls(&self.items))
+    }
+
     /// The stage for an OpenGL driver, where what was never written has to be made to read 0.
-    pub fn driver_tokens(&self) -> Vec<Token> {
-        let mut items = zeroed::items(self);
-        items.iter_mut().for_each(strict::spell_out);
-        let mut tokens = self.tokens_of(&items);
-        if self.feeds_rasteriser
-            && !tokens.iter().any(|token| matches!(token.text.as_str(), "gl_PointSize" | "gl_PerVertex"))
-        {
-            let sizing = format!("gl_PointSize = {POINT_SIZE_UNIFORM}");
-            tokens[0].text += &format!(" uniform float {POINT_SIZE_UNIFORM};");
-            tokens
-                .iter_mut()
-                .filter(|token| token.text == "EmitVertex")
-                .for_each(|emit| emit.text = format!("{sizing}, EmitVertex"));
-            let main = tokens.iter().rposition(|token| matches!(token.text.as_str(), "main" | "sl_main")).unwrap_or(0);
-            tokens[main..]
-                .iter_mut()
-                .filter(|token| token.text.starts_with('{'))
-                .take(1)
-                .for_each(|body| body.text += &format!(" {sizing};"));
+    pub fn driver_tokens(&self, clip_distances: impl Iterator<Item = usize>) -> Vec<Token> {
+        let mut unit = Self { items: zeroed::items(self, clip_distances), ..self.clone() };
+        for item in &mut unit.items {
+            strict::spell_out(item);
         }
-        tokens
+        if unit.stage == Stage::Fragment {
+            outputs::complete(&mut unit);
+        }
+        unit.tokens()
     }
 
     /// The line that declares each global variable.
@@ -94,15 +97,14 @@ pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>) -> Vec<Unit> {
         lenient::relax(tokens);
         legacy::modernise_keywords(*stage, tokens);
     }
-    let last = stages.iter().map(|(stage, _)| *stage).rfind(|&stage| stage != Stage::Fragment);
     let old_varyings = legacy::OldVaryings::used_by(&stages);
     let unit = |(stage, mut tokens): (Stage, Vec<Token>)| {
         let (prelude, epilogue) = legacy::declare_built_ins(stage, &mut tokens, &old_varyings);
         let mut unit = Unit {
             stage,
-            feeds_rasteriser: Some(stage) == last,
             items: declarations::split(tokens),
             prelude,
+            old_varyings: old_varyings.block("out", ""),
             epilogue,
             bindings: Vec::new(),
         };

@@ -10,6 +10,11 @@ pub(super) const CLASHING: &str = "slu_";
 /// Goes before a built-in function's name, for our overloads that take a float in place of a vector.
 pub(super) const WIDENING: &str = "slw_";
 
+/// Goes before a local's name, for the variable whose value it starts with.
+pub(crate) const FRESH: &str = "slf_";
+/// Goes before a number and a function's name, where the name itself has been given to an instruction.
+pub(crate) const DEFINITION: &str = "sld_";
+
 /// Keywords in some version, which are plain names in an older one or to NVIDIA's driver.
 const RESERVED: &str = "active asm buffer case cast centroid class coherent common default enum extern external filter \
     fixed flat goto half image1D image2D image3D imageCube inline input interface invariant layout long namespace noinline noperspective output packed \
@@ -33,7 +38,7 @@ pub fn user_name(text: &str) -> String {
         (_, Some(name)) => format!("gl_{name}"),
         _ => piece.to_owned(),
     };
-    crate::token::pieces(text).map(original).collect()
+    crate::token::pieces(text).map(|piece| original(piece.trim_start_matches(FRESH))).collect()
 }
 
 pub(super) fn listed(list: &str, word: &str) -> bool {

@@ -6,7 +6,7 @@ use crate::Stage;
 use crate::token::{Token, text_at};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const INTERPOLATION: [&str; 5] = ["flat", "smooth", "noperspective", "centroid", "invariant"];
+const INTERPOLATION: [&str; 6] = ["flat", "smooth", "noperspective", "centroid", "sample", "invariant"];
 
 fn variables<'a>(unit: &'a mut Unit, qualifier: &str) -> Vec<&'a mut Variable> {
     unit.items.iter_mut().filter_map(Item::variable_mut).filter(|variable| variable.is(qualifier)).collect()

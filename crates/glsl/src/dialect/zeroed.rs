@@ -8,8 +8,11 @@ use super::names::is_numeric_type;
 use crate::Stage;
 use crate::token::{Token, closing, comma_separated, find_outside_brackets, text_at};
 
-pub(super) fn items(unit: &Unit) -> Vec<Item> {
+pub(super) fn items(unit: &Unit, clip_distances: impl Iterator<Item = usize>) -> Vec<Item> {
     let mut start = starting_outputs(unit);
+    if unit.stage != Stage::TessControl {
+        start.extend(clip_distances.map(|index| format!("gl_ClipDistance[{index}] = 0.0; ")));
+    }
     let zeroed = |item: &Item| match item {
         Item::Variable(input) if input.orphan && !input.kind.is_empty() => {
             let mut tokens =

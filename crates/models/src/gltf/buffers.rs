@@ -62,7 +62,7 @@ impl<'a> Buffers<'a> {
                 Target::Data(bytes) => buffers.add(bytes),
                 Target::File(name) => {
                     let file = companions::find(path, &name);
-                    let identity = file.canonicalize().unwrap_or_else(|_| file.clone());
+                    let identity = files::real(&file).unwrap_or_else(|| file.clone());
                     if let Some(&place) = known.get(&identity) {
                         return Ok(place);
                     }

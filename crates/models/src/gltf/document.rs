@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use shadelab_base::{Error, Place, Result, files};
+use shadelab_base::{Error, Place, Result, files, pasted_at};
 use std::path::Path;
 
 /// The extensions that a file may require.
@@ -106,7 +106,10 @@ impl Document {
             // The first version of glTF has objects where the second has lists.
             serde_json::from_str(text).map_or(Ok(()), |Versioned { asset }| check_version(&asset.version))?;
             let place = (!is_glb).then(|| Place::line(path.display(), text, error.line() as u32));
-            Err(Error::input(format!("this is not valid glTF: {:.200}", error.to_string())).at(place))
+            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+            let cause = pasted_at(line, error.column().saturating_sub(1)).filter(|_| error.is_syntax());
+            let cause = cause.unwrap_or_else(|| error.to_string());
+            Err(Error::input(format!("this is not valid glTF: {cause:.200}")).at(place))
         })?;
         check_version(&document.asset.version)?;
         let unsupported = document.extensions_required.iter().filter(|name| !SUPPORTED.contains(&name.as_str()));

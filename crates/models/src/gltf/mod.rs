@@ -11,12 +11,12 @@ mod materials;
 mod nodes;
 mod primitive;
 
-use crate::Model;
 use crate::corners::Corners;
 use crate::model::Input;
 use crate::normals::Group;
 use crate::soup::Soup;
-use buffers::Buffers;
+use crate::{Model, companions};
+use buffers::{Buffers, Target};
 use document::{Document, item};
 use materials::Materials;
 use primitive::Primitive;
@@ -34,6 +34,13 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
     let (document, binary) = Document::read(input.path, input.bytes)?;
     let instances = nodes::instances(&document)?;
     let buffers = Buffers::load(&document, binary, input.path, model)?;
+    for uri in document.images.iter().filter_map(|image| image.uri.as_deref()) {
+        if !uri.starts_with("data:")
+            && let Ok(Target::File(name)) = Target::of(input.path, uri)
+        {
+            model.files.push(companions::find(input.path, &name));
+        }
+    }
     let (mut meshes, mut size) = (FxHashMap::default(), 0usize);
     for &(index, _) in &instances {
         let mesh = match meshes.entry(index) {

@@ -6,16 +6,26 @@ use crate::corners::{Corner, Corners, NONE, NORMAL, POSITION, UV};
 use crate::faces::add_face;
 use crate::normals::Group;
 use crate::polygon::Cutter;
-use crate::scanner::{Fault, Scanner};
+use crate::scanner::{Fault, Scanner, is_one_of, not_understood};
 use crate::soup::{LINES, POINTS, TRIANGLES, Values};
 use shadelab_base::limits;
+use std::borrow::Cow;
+
+/// Statements of the format that change nothing in what we draw: names, settings of free-form geometry, and
+/// hints to other renderers.
+const WITHOUT_EFFECT: &[&str] = &[
+    "o", "g", "mg", "vp", "cstype", "deg", "bmat", "step", "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "con",
+    "bevel", "c_interp", "d_interp", "lod", "usemap", "ctech", "stech",
+];
 
 /// A statement whose effect reaches past its chunk.
 pub enum Note {
     Group(Group),
     Library(String),
     Material(String),
-    Warning(&'static str),
+    /// A file that is not needed for drawing.
+    File(String),
+    Warning(Cow<'static, str>),
 }
 
 /// What a chunk holds besides vertices.
@@ -37,32 +47,30 @@ impl Elements {
             let offset = reader.scanner.offset();
             let mut note = None;
             match keyword {
-                "f" | "fo" => {
+                "f" | "F" | "fo" => {
                     reader.face(&mut corners)?;
                     elements.any = true;
                     let triangles = &mut elements.primitives[TRIANGLES];
-                    note = add_face(triangles, &corners, &values.positions, &mut cutter).map(Note::Warning);
+                    let warning = add_face(triangles, &corners, &values.positions, &mut cutter);
+                    note = warning.map(|message| Note::Warning(message.into()));
                 }
-                "l" | "p" => {
+                "l" | "L" | "p" | "P" => {
                     elements.any = true;
                     let mut last = None;
                     while reader.scanner.has_word() {
                         let corner = reader.corner()?;
-                        if keyword == "p" {
+                        if keyword.eq_ignore_ascii_case("p") {
                             elements.primitives[POINTS].push(corner);
                         } else if let Some(last) = last.replace(corner) {
-                            [last, corner].into_iter().for_each(|end| elements.primitives[LINES].push(end));
+                            elements.primitives[LINES].push(last);
+                            elements.primitives[LINES].push(corner);
                         }
                     }
                 }
-                "v" => reader.before[POSITION] += 1,
-                "vt" => reader.before[UV] += 1,
-                "vn" => reader.before[NORMAL] += 1,
-                "s" => note = Some(Note::Group(group(reader.scanner.word().unwrap_or("off")))),
-                "mtllib" => note = Some(Note::Library(reader.scanner.name())),
-                "usemtl" => note = Some(Note::Material(reader.scanner.name())),
-                "curv" | "surf" => note = Some(Note::Warning("free-form curves and surfaces are not drawn")),
-                _ => {}
+                "v" | "V" => reader.before[POSITION] += 1,
+                "vt" | "VT" | "Vt" => reader.before[UV] += 1,
+                "vn" | "VN" | "Vn" => reader.before[NORMAL] += 1,
+                _ => note = rare_statement(keyword, &mut reader.scanner),
             }
             if let Some(note) = note {
                 elements.notes.push((offset, elements.primitives.each_ref().map(Corners::len), note));
@@ -70,6 +78,19 @@ impl Elements {
         }
         Ok(elements)
     }
+}
+
+/// Reads a statement that is neither a vertex nor a primitive.
+fn rare_statement(keyword: &str, scanner: &mut Scanner) -> Option<Note> {
+    Some(match keyword.to_ascii_lowercase().as_str() {
+        "s" => Note::Group(group(scanner.word().unwrap_or("off"))),
+        "mtllib" => Note::Library(scanner.name()),
+        "usemtl" => Note::Material(scanner.name()),
+        "maplib" | "shadow_obj" | "trace_obj" => Note::File(scanner.name()),
+        "curv" | "surf" => Note::Warning("free-form curves and surfaces are not drawn".into()),
+        _ if is_one_of(keyword, WITHOUT_EFFECT) => return None,
+        _ => Note::Warning(not_understood(keyword).into()),
+    })
 }
 
 /// The group that `s WORD` selects.

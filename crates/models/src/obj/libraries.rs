@@ -62,8 +62,15 @@ impl Libraries {
             });
             soup.materials.push((*starts, index));
         }
-        let mut listed = FxHashSet::default();
-        model.files.retain(|file| listed.insert(file.clone()));
+    }
+
+    /// The libraries and the files that they name, for a model whose materials are not wanted.
+    pub fn files(self, source: Source) -> Vec<PathBuf> {
+        let mut scratch = Model::default();
+        for library in self.load(source, &mut scratch).0 {
+            mtl::read(Source { path: &library.path, text: &library.text }, &mut scratch);
+        }
+        scratch.files
     }
 
     /// Reads each library once, and tells whether all could be read.
@@ -72,7 +79,7 @@ impl Libraries {
         let (mut statements, mut paths) = (FxHashSet::default(), FxHashSet::default());
         for (offset, names) in self.mentions.iter().filter(|(_, names)| statements.insert(names)) {
             for path in library_paths(source.path, names) {
-                if !paths.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+                if !paths.insert(files::real(&path).unwrap_or_else(|| path.clone())) {
                     continue;
                 }
                 model.files.push(path.clone());
@@ -98,7 +105,7 @@ fn library_paths(owner: &Path, names: &str) -> Vec<PathBuf> {
         return names.split('"').filter(|name| !name.trim().is_empty()).map(find).collect();
     }
     let (mut paths, mut start, mut end) = (Vec::new(), 0, 0);
-    for word in names.split_inclusive([' ', '\t']) {
+    for word in names.split_inclusive(char::is_whitespace) {
         end += word.len();
         if end == names.len() || files::extension(Path::new(word.trim())) == "mtl" {
             paths.push(find(mtl::unquoted(names[start..end].trim())));

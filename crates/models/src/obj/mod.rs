@@ -10,14 +10,14 @@ mod libraries;
 mod mtl;
 mod vertices;
 
-use crate::Model;
 use crate::model::Input;
 use crate::scanner::{BATCH, Scanner, Source};
 use crate::soup::{Soup, TRIANGLES};
+use crate::{Model, companions};
 use elements::{Elements, Note};
 use libraries::Libraries;
 use rayon::prelude::*;
-use shadelab_base::{Error, Result, files};
+use shadelab_base::{Result, files};
 
 /// A stretch of whole statements.
 struct Chunk<'a> {
@@ -55,11 +55,10 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
                 let starts: [usize; 3] = std::array::from_fn(|list| soup.primitives[list].len() + starts[list]);
                 match note {
                     Note::Group(group) => soup.groups.push((starts[TRIANGLES] / 3, group)),
-                    Note::Library(names) if input.materials => libraries.mention(offset, names),
-                    Note::Material(name) if input.materials => libraries.select(offset, starts, name),
-                    Note::Library(_) | Note::Material(_) => {}
-                    Note::Warning(message) if model.warnings.iter().any(|given| given.message() == message) => {}
-                    Note::Warning(message) => model.warn(|| Error::input(message).at(source.place(offset))),
+                    Note::Library(names) => libraries.mention(offset, names),
+                    Note::Material(name) => libraries.select(offset, starts, name),
+                    Note::File(name) => model.files.push(companions::find(input.path, &name)),
+                    Note::Warning(message) => model.warn_once(&message, source, offset),
                 }
             }
             for (all, more) in soup.primitives.iter_mut().zip(&elements.primitives) {
@@ -71,6 +70,10 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
     if !has_elements {
         soup.make_point_cloud()?;
     }
-    libraries.resolve(source, &mut soup, model);
+    if input.materials {
+        libraries.resolve(source, &mut soup, model);
+    } else {
+        model.files.extend(libraries.files(source));
+    }
     Ok(soup)
 }

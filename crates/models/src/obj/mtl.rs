@@ -1,9 +1,16 @@
-//! The syntax of a material library. Exporters add statements freely, so unknown ones are skipped in silence,
-//! and a known one that is malformed costs only itself and a warning.
+//! The syntax of a material library. A statement that is malformed or unknown costs only itself and a warning.
 
-use crate::scanner::{Fault, Scanner, Source};
-use crate::{Model, Surface};
+use crate::scanner::{Fault, Scanner, Source, is_one_of, not_understood};
+use crate::{Model, Surface, companions};
 use glam::{DVec3, Vec3};
+use rustc_hash::FxHashSet;
+
+/// Properties that Phong lighting has no use for: the format's own, its physically based extension's, and some
+/// that common exporters add.
+const WITHOUT_EFFECT: &[&str] =
+    &["illum", "ke", "ni", "tf", "kt", "km", "sharpness", "map_aat", "pr", "pm", "ps", "pc", "pcr", "aniso", "anisor"];
+/// The statements that name a picture and do not start with `map_`.
+const OTHER_MAPS: &[&str] = &["bump", "disp", "decal", "refl", "norm"];
 
 /// A material whose pictures have not been looked for.
 #[derive(Default)]
@@ -21,20 +28,30 @@ pub struct Map {
     pub offset: usize,
 }
 
-/// The library's materials by name, in order. Warnings go to `model`.
+/// The library's materials by name, in order. Warnings, and every picture that it names, go to `model`.
 pub fn read(source: Source, model: &mut Model) -> Vec<(String, Material)> {
     let mut materials: Vec<(String, Material)> = Vec::new();
+    let mut pictures = FxHashSet::default();
     let mut scanner = source.scanner();
-    while let Some(keyword) = scanner.statement() {
-        let keyword = keyword.to_ascii_lowercase();
-        if keyword == "newmtl" {
-            materials.push((unquoted(&scanner.name()).to_owned(), Material::default()));
-        } else if let Some((_, material)) = materials.last_mut()
-            && let Err(fault) = material.set(&keyword, &mut scanner)
-        {
-            model.warn(|| source.error(fault));
+    while let Some(word) = scanner.statement() {
+        let keyword = word.to_ascii_lowercase();
+        let offset = scanner.offset();
+        let is_map = keyword.starts_with("map_") || is_one_of(&keyword, OTHER_MAPS);
+        if is_map {
+            let mut ahead = scanner;
+            pictures.extend(map(&mut ahead).map(|map| map.name));
+        }
+        match materials.last_mut() {
+            _ if keyword == "newmtl" => materials.push((unquoted(&scanner.name()).to_owned(), Material::default())),
+            None => model.warn_once("lines before the first `newmtl` are left out", source, offset),
+            Some((_, material)) => match material.set(&keyword, &mut scanner) {
+                Ok(is_known) if is_known || is_map || is_one_of(&keyword, WITHOUT_EFFECT) => {}
+                Ok(_) => model.warn_once(&not_understood(word), source, offset),
+                Err(fault) => model.warn(|| source.error(fault)),
+            },
         }
     }
+    model.files.extend(pictures.iter().map(|name| companions::find(source.path, name)));
     for (_, Material { surface, .. }) in &mut materials {
         // Exporters mean a matte surface by `Ns 0`. As an exponent it would spread the highlight over everything.
         if surface.shininess.take_if(|shininess| *shininess <= 0.0).is_some() {
@@ -50,7 +67,8 @@ pub fn unquoted(name: &str) -> &str {
 }
 
 impl Material {
-    fn set(&mut self, keyword: &str, scanner: &mut Scanner) -> Result<(), Fault> {
+    /// Reads a statement, and tells whether it is one that we draw.
+    fn set(&mut self, keyword: &str, scanner: &mut Scanner) -> Result<bool, Fault> {
         match keyword {
             "ka" => self.surface.ambient = Some(color(scanner)?),
             "kd" => self.surface.diffuse = Some(color(scanner)?),
@@ -61,16 +79,17 @@ impl Material {
                 self.surface.opacity = number(scanner)?.clamp(0.0, 1.0);
                 self.has_dissolve = true;
             }
-            "tr" if !self.has_dissolve => {
+            "tr" if self.has_dissolve => {}
+            "tr" => {
                 // Nobody exports an invisible material: `Tr 1` comes from an exporter that means `d 1`.
                 let transparency = number(scanner)?.max(0.0);
                 self.surface.opacity = if transparency < 1.0 { 1.0 - transparency } else { 1.0 };
             }
             "map_kd" => self.diffuse_map = map(scanner),
             "map_ks" => self.specular_map = map(scanner),
-            _ => {}
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 }
 

@@ -10,14 +10,14 @@ const UNSET: f32 = f32::NEG_INFINITY;
 /// A chunk's values, and whether it may hold other statements too.
 pub fn read(mut scanner: Scanner, origin: DVec3) -> Result<(Values, bool), Fault> {
     let mut values = Values::default();
-    if memchr::memchr(b'v', scanner.remaining()).is_none() {
+    if memchr::memchr2(b'v', b'V', scanner.remaining()).is_none() {
         return Ok((values, true));
     }
     let mut has_more = false;
     while let Some(keyword) = scanner.statement() {
         let mut numbers = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, UNSET.into()];
         match keyword {
-            "v" => {
+            "v" | "V" => {
                 // A lone fourth number is a weight, which only curves use.
                 if scanner.numbers(&mut numbers, 3)? >= 6 {
                     pad_colors(&mut values);
@@ -25,11 +25,11 @@ pub fn read(mut scanner: Scanner, origin: DVec3) -> Result<(Values, bool), Fault
                 }
                 values.positions.push((DVec3::from_slice(&numbers) - origin).as_vec3());
             }
-            "vt" => {
+            "vt" | "VT" | "Vt" => {
                 scanner.numbers(&mut numbers[..3], 1)?;
                 values.uvs.push(DVec3::from_slice(&numbers).as_vec3());
             }
-            "vn" => {
+            "vn" | "VN" | "Vn" => {
                 scanner.numbers(&mut numbers[..3], 3)?;
                 values.normals.push(DVec3::from_slice(&numbers).normalize_or_zero().as_vec3());
             }

@@ -9,8 +9,10 @@ pub struct Header {
     /// None if the rows are text.
     pub endian: Option<Endian>,
     pub elements: Vec<Element>,
-    /// The picture that a `TextureFile` comment names, and the comment's offset.
-    pub texture: Option<(String, usize)>,
+    /// The pictures that `TextureFile` comments name, each with its comment's offset.
+    pub textures: Vec<(String, usize)>,
+    /// The first words of the lines that mean nothing in PLY, with their offsets.
+    pub unknown: Vec<(String, usize)>,
 }
 
 /// A table.
@@ -33,10 +35,11 @@ pub struct Property {
 /// How many of a file's bytes are its header. Only one line end belongs to it, since rows may start with any byte.
 pub fn length(bytes: &[u8]) -> Option<usize> {
     const END: &[u8] = b"end_header";
-    let starts_line =
-        |&at: &usize| matches!(bytes[..at].iter().rfind(|byte| !b" \t".contains(byte)), Some(b'\n' | b'\r'));
+    // Any byte past ASCII counts as a blank here, since a no-break space is made of such.
+    let is_blank = |byte: &&u8| b" \t".contains(byte) || !byte.is_ascii();
+    let starts_line = |&at: &usize| matches!(bytes[..at].iter().rfind(|byte| !is_blank(byte)), Some(b'\n' | b'\r'));
     let end = memchr::memmem::find_iter(bytes, END).find(starts_line)? + END.len();
-    let end = end + bytes[end..].iter().take_while(|byte| b" \t".contains(byte)).count();
+    let end = end + bytes[end..].iter().take_while(is_blank).count();
     let has_line_feeds = bytes[..end].contains(&b'\n');
     Some(bytes.len().min(end + if has_line_feeds && bytes[end..].starts_with(b"\r\n") { 2 } else { 1 }))
 }
@@ -86,10 +89,11 @@ impl Header {
                 self.elements.last_mut().ok_or_else(orphan)?.properties.push(Property { name, length, number });
             }
             "comment" if scanner.word().is_some_and(|word| word.eq_ignore_ascii_case("TextureFile")) => {
-                self.texture.get_or_insert((scanner.name(), scanner.offset()));
+                self.textures.push((scanner.name(), scanner.offset()));
             }
+            "comment" | "obj_info" => {}
             // Some exporters write remarks without `comment` before them.
-            _ => {}
+            _ => self.unknown.push((keyword.into(), scanner.offset())),
         }
         Ok(())
     }

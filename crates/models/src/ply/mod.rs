@@ -7,7 +7,7 @@ mod header;
 mod rows;
 
 use crate::model::Input;
-use crate::scanner::Source;
+use crate::scanner::{Source, not_understood};
 use crate::soup::Soup;
 use crate::{Model, Surface, companions};
 use header::Header;
@@ -18,6 +18,10 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
     let (start, body) = input.bytes.split_at(header::length(input.bytes).unwrap_or(input.bytes.len()));
     let source = Source { path: input.path, text: &files::text(start) };
     let (header, _) = Header::read(source)?;
+    for (word, offset) in &header.unknown {
+        model.warn_once(&not_understood(word), source, *offset);
+    }
+    model.files.extend(header.textures.iter().map(|(name, _)| companions::find(input.path, name)));
     let mut soup = match header.endian {
         Some(endian) => geometry(&header, source, Binary(body, endian), input, model)?,
         None => {
@@ -25,8 +29,8 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
             geometry(&header, source, Text(whole, Header::read(whole)?.1), input, model)?
         }
     };
-    if let Some((name, offset)) = header.texture.filter(|_| input.materials && !soup.values.uvs.is_empty()) {
-        let diffuse_map = companions::picture(input.path, &name, model, || source.place(offset));
+    if let Some((name, offset)) = header.textures.first().filter(|_| input.materials) {
+        let diffuse_map = companions::picture(input.path, name, model, || source.place(*offset));
         soup.surfaces.push(Surface { diffuse_map, ..Surface::default() });
         soup.materials.push(([0; 3], Some(0)));
     }
@@ -46,12 +50,21 @@ fn geometry(header: &Header, source: Source, mut cursor: impl Cursor, input: Inp
     let (before, vertices, after) = (&header.elements[..first], &header.elements[first], &header.elements[first + 1..]);
 
     // Faces need their vertices, so any that come first are passed over and returned to.
-    let start = cursor;
-    before.iter().try_for_each(|element| rows::each(&mut cursor, element, &[], |_| Ok(())))?;
+    let mut start = cursor;
+    for element in before {
+        rows::each(&mut cursor, element, &[], |_| Ok(()))?;
+    }
     soup.values = elements::vertices(&mut cursor, vertices, input.origin)?;
     let mut builder = elements::Builder::new(soup);
-    for (mut cursor, elements) in [(start, before), (cursor, after)] {
-        elements.iter().try_for_each(|element| builder.read(&mut cursor, element))?;
+    for element in before {
+        builder.read(&mut start, element)?;
+    }
+    for element in after {
+        builder.read(&mut cursor, element)?;
+    }
+    if cursor.has_more() {
+        model
+            .warn(|| cursor.locate(Error::input("the file has more rows than its header says; the rest are left out")));
     }
     builder.finish(model)
 }

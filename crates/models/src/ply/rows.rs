@@ -15,6 +15,8 @@ pub trait Cursor: Copy {
     /// Places an error in the row being read.
     fn locate(&self, error: Error) -> Error;
     fn bytes_left(&self) -> usize;
+    /// After the last row, goes to what follows it, and tells whether that is more than padding.
+    fn has_more(&mut self) -> bool;
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +46,10 @@ impl Cursor for Text<'_> {
     fn bytes_left(&self) -> usize {
         self.1.remaining().len()
     }
+
+    fn has_more(&mut self) -> bool {
+        self.next_row()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +76,10 @@ impl Cursor for Binary<'_> {
 
     fn bytes_left(&self) -> usize {
         self.0.len()
+    }
+
+    fn has_more(&mut self) -> bool {
+        self.0.iter().any(|&byte| byte > b' ')
     }
 }
 

@@ -241,6 +241,7 @@ fn refusals() {
         file(&[("@/indices", json!(2)), ("/accessors/0/count", json!(3))]),
         "index 3 is out of range",
     );
+    assert_refused("gltf", "{\n\"nodes\":\u{a0}[]}", ":2: this is not valid glTF: there is a no-break space");
     assert_refused("gltf", "{\n\"nodes\": 5}", ":2: this is not valid glTF");
     assert_refused("gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#, "this is glTF 1.0");
 }

@@ -21,7 +21,7 @@ fn read(statements: &str, files: &[(&str, &str)], options: ReadOptions) -> (Mode
 /// Reads a triangle whose material has these `statements`. The picture `maps/Old Wood.png` exists.
 fn with_material(statements: &str) -> (Model, TempDir) {
     let files = [("a.mtl", &*format!("newmtl m\n{statements}")), ("maps/Old Wood.png", "")];
-    read("mtllib a.mtl\nusemtl m\nf 1 2 3", &files, DEFAULTS)
+    read("mtllib a.mtl\nusemtl m\nvt 0 0\nf 1/1 2/1 3/1", &files, DEFAULTS)
 }
 
 fn surface(statements: &str) -> Surface {
@@ -53,7 +53,7 @@ fn one_part_for_each_material_with_normals_from_all() {
     assert_eq!(red.normals[1], green.normals[0]);
 
     let (plain, _) = read(statements, &[], ReadOptions { materials: false, ..DEFAULTS });
-    assert_eq!((diffuses(&plain), plain.files, plain.warnings), (vec![None], vec![], vec![]));
+    assert_eq!((diffuses(&plain), plain.warnings), (vec![None], vec![]));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn assert_finds_the_wood(argument: &str) {
     let (model, folder) = with_material(&format!("map_Kd {argument}\nmap_Ks {argument}"));
     let (surface, path) = (model.parts[0].material.clone().unwrap(), folder.path().join("maps/Old Wood.png"));
     let Some(Picture::File(found)) = &surface.diffuse_map else { panic!("{:?}", model.warnings) };
-    assert_eq!(found.canonicalize().unwrap(), path.canonicalize().unwrap());
+    assert!(shadelab_base::files::is_same(found, &path));
     assert_eq!((&surface.specular_map, &model.files[1..]), (&surface.diffuse_map, std::slice::from_ref(found)));
 }
 
@@ -104,7 +104,7 @@ fn windows_paths_and_other_letter_case() {
 fn a_missing_texture_is_a_warning() {
     let (model, folder) = with_material("map_Kd gone.png\nnewmtl unused\nmap_Kd also gone.png");
     assert_eq!(model.parts[0].material, Some(Surface::default()));
-    assert_eq!(model.files[1..], [folder.path().join("gone.png")]);
+    assert!(model.files.contains(&folder.path().join("gone.png")));
     assert!(model.warnings.len() == 1 && model.warnings[0].to_string().contains("a.mtl:2: cannot read"));
 }
 
@@ -126,4 +126,32 @@ fn ns_0_is_matte() {
 fn a_malformed_statement_costs_only_itself() {
     let (model, _) = with_material("Ka spectral sun.rfl\nKs nan\nKd 1 0 0");
     assert_eq!((diffuses(&model), model.warnings.len()), (vec![Some(Vec3::X)], 2));
+}
+
+#[test]
+fn every_picture_that_a_library_names_is_among_the_models_files() {
+    let library = "newmtl m\nmap_Bump -bm 2 b.png\nnorm c.png\nnewmtl unused\nmap_Kd d.png";
+    for materials in [true, false] {
+        let options = ReadOptions { materials, ..DEFAULTS };
+        let (model, folder) = read("mtllib a.mtl\nusemtl m\nf 1 2 3", &[("a.mtl", library)], options);
+        assert_eq!(model.files, ["a.mtl", "b.png", "c.png", "d.png"].map(|name| folder.path().join(name)));
+    }
+}
+
+#[test]
+fn a_line_indented_with_no_break_spaces_is_read() {
+    assert_eq!(surface("\u{a0}\u{a0}Kd\u{a0}1 0\u{a0}0").diffuse, Some(Vec3::X));
+}
+
+#[test]
+fn what_will_not_show_is_said() {
+    for (statements, warning) in [
+        ("Kdd 1 0 0", "a.mtl:2: `Kdd` is not understood"),
+        ("d 0", "the model is invisible"),
+        ("map_Kd b.png", "no texture coordinates"),
+    ] {
+        let files = [("a.mtl", &*format!("newmtl m\n{statements}")), ("b.png", "")];
+        let (model, _) = read("mtllib a.mtl\nusemtl m\nf 1 2 3", &files, DEFAULTS);
+        assert!(model.warnings.len() == 1 && model.warnings[0].to_string().contains(warning), "{:?}", model.warnings);
+    }
 }

@@ -23,7 +23,7 @@ fn faces_before_their_vertices() {
 
 #[test]
 fn degenerate_faces() {
-    assert_is_the_square(format!("{SQUARE}v 9 0 0\nf 1 1 2\nf 1 2 5\nf 1 2\nf\nf 5 5 5 5\nf 1 2 3 4"));
+    assert_is_the_square(format!("{SQUARE}v 9 0 0\nf 1 1 2\nf 1 2 5\nf 5 5 5 5\nf 1 2 3 4"));
 }
 
 #[test]
@@ -110,5 +110,26 @@ fn statements_and_state_carry_across_chunks() {
         at_corners(&read, &read.positions).iter().zip(at_corners(&read, &read.uvs)).enumerate()
     {
         assert_eq!([position.x, uv.x], [(corner / 3) as f32; 2]);
+    }
+}
+
+#[test]
+fn pasted_spaces_are_blanks_and_keywords_have_any_case() {
+    for space in ["\u{a0}", "\u{2003}", "\u{3000}", " \u{200b}", "\u{feff} "] {
+        assert_is_the_square(format!("{SQUARE} f 1 2 \\ \n 3 4 ").replace('\n', "\n ").replace(' ', space));
+    }
+    assert_is_the_square(format!("{SQUARE}f 1 2 3 4").to_uppercase());
+}
+
+#[test]
+fn a_line_that_is_left_out_earns_a_warning() {
+    for (line, warning) in [
+        (&b"face 1 3 4\nface 1 3 4"[..], "`face` is not understood"),
+        (b"\xa0f 1 3 4", "not UTF-8"),
+        (b"f 1 2", "fewer than three corners"),
+    ] {
+        let model = parse([SQUARE.as_bytes(), b"f 1 2 3\n", line].concat(), DEFAULTS).unwrap();
+        let [only] = &model.warnings[..] else { panic!("{:?}", model.warnings) };
+        assert!(only.place().unwrap().line == Some(6) && only.message().contains(warning), "{only}");
     }
 }

@@ -74,7 +74,23 @@ fn vertex_index() {
 
 #[test]
 fn empty_and_odd_comments() {
-    assert_is_the_triangle(triangle().replace("1.0\n", "1.0\ncomment\ncomment \n\ncomment end_header\nMade by us\n"));
+    assert_is_the_triangle(triangle().replace("1.0\n", "1.0\ncomment\ncomment \n\ncomment end_header\nobj_info a\n"));
+}
+
+#[test]
+fn no_break_spaces() {
+    assert_is_the_triangle(triangle().replace('\n', " \n ").replace(' ', "\u{a0}"));
+}
+
+#[test]
+fn lines_that_are_left_out_earn_a_warning() {
+    for (file, warning) in [
+        (triangle().replace("1.0\n", "1.0\nMade by us\n"), "test.ply:3: `Made` is not understood"),
+        (triangle() + "3 2 1 0", "test.ply:14: the file has more rows"),
+    ] {
+        let model = crate::parse_as("ply", file).unwrap();
+        assert!(model.warnings[0].to_string().starts_with(warning), "{:?}", model.warnings);
+    }
 }
 
 #[test]

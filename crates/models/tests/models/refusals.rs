@@ -11,6 +11,7 @@ fn bad_numbers_and_indices_name_their_line() {
         ("v 0 1e39 0", "`1e39` is not a finite number"),
         ("vn 0 0 -1.#IND", "`-1.#IND` is not a finite number"),
         ("vt 0,5 1", "`0,5` is not a finite number"),
+        ("v 0 \u{2212}1 0", "is a typographic minus"),
         ("v 1 2", "too few numbers: 2, where 3 are needed"),
         ("f 1 2 5", "`5` has an index out of range: the file has 4 `v` lines"),
         ("f 0 1 2", "`0` has an index out of range"),
@@ -33,7 +34,7 @@ fn the_first_fault_of_a_long_file_is_shown() {
 
 #[test]
 fn no_geometry() {
-    for text in ["", "# nothing\n", "<html>", "v 0 0 0\nf 1 1 1"] {
+    for text in ["", "# nothing\n", "v 0 0 0\nf 1 1 1"] {
         assert_eq!(parse(text, DEFAULTS).unwrap_err().to_string(), "test.obj: the model has no geometry");
     }
 }

@@ -66,3 +66,10 @@ fn refusals() {
     assert_refused("stl", &SOLID[..SOLID.find("vertex 1").unwrap()], ":4: a facet has 1 vertices");
     assert_refused("stl", "solid\nendsolid", "no geometry");
 }
+
+#[test]
+fn no_break_spaces_are_read_and_an_unknown_line_is_named() {
+    assert_has_triangles(SOLID.replace(' ', "\u{a0}"), 1);
+    let model = parse_as("stl", format!("{SOLID}vertx 0 0 0")).unwrap();
+    assert!(model.warnings[0].to_string().starts_with("test.stl:10: `vertx` is not understood"));
+}

@@ -108,7 +108,7 @@ impl Assets {
         self.meshes.sources().chain(self.textures.sources()).chain(self.programs.sources())
     }
 
-    /// The files that have been read, or looked for.
+    /// The files that have been read or looked for, and all that its models name.
     pub fn files(&self) -> BTreeSet<PathBuf> {
         self.sources().flat_map(|(files, _)| files).cloned().collect()
     }

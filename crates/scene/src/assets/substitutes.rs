@@ -22,18 +22,15 @@ pub struct Substitutes {
 
 impl Substitutes {
     pub(super) fn standing_in_for(&self, path: &Path) -> Option<&Substitute> {
-        self.files.iter().find(|file| {
-            file.original.canonicalize().is_ok_and(|original| path.canonicalize().is_ok_and(|path| path == original))
-        })
+        self.files.iter().find(|file| files::is_same(&file.original, path))
     }
 
     /// The file that an untrusted one at `from` may include as `name`. A file outside its folder gets the
     /// same answer as one that is not there, so that nothing can be learnt of either.
     pub(super) fn confine(&self, from: &Path, name: &str) -> Result<PathBuf> {
         let path = files::locate(from.parent().unwrap_or(from), name);
-        let is_inside = path
-            .canonicalize()
-            .is_ok_and(|real| self.confined_to.as_ref().is_some_and(|folder| real.starts_with(folder)));
+        let is_inside = files::real(&path)
+            .is_some_and(|real| self.confined_to.as_ref().is_some_and(|folder| real.starts_with(folder)));
         if is_inside {
             Ok(path)
         } else {

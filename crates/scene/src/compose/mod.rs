@@ -17,6 +17,7 @@ use quantity::Quantity;
 pub use view::View;
 
 use crate::assets::{Compiled, Outline, Recipe, Structure};
+use crate::settings::Resolver;
 use crate::{Assets, Color, Diffuse, GlmanPass, Light, Material, Object, Scale, Scene, Shading, Shape};
 use glam::{Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -60,6 +61,7 @@ impl Composition {
 /// What is the same for all the draws of a pass.
 struct Moment<'a> {
     scene: &'a Scene,
+    resolver: Resolver<'a>,
     time: f64,
     view: View,
     size: [u32; 2],
@@ -91,7 +93,7 @@ struct Composer<'a> {
     assets: &'a mut Assets,
     structure: Structure,
     /// Each program's shared uniforms in this pass, by its address.
-    shared: FxHashMap<usize, uniforms::Blocks>,
+    shared: FxHashMap<usize, uniforms::Shared<'a>>,
     /// Translucent draws, which wait for the end of the pass.
     translucent: Vec<(Draw, Mat4)>,
     placements: Vec<Placement>,
@@ -130,6 +132,7 @@ impl<'a> Composer<'a> {
         let lights_on = scene.lights.iter().filter(|light| light.on).collect();
         let moment = Moment {
             scene,
+            resolver: Resolver::new(scene),
             time,
             view,
             size: scene.settings.size,
@@ -245,12 +248,10 @@ impl<'a> Composer<'a> {
 
     fn draw(&mut self, compiled: &Arc<Compiled>, placed: &Placed, mesh: Arc<Mesh>, name: Arc<str>) -> Result<Draw> {
         let (moment, state) = (&self.moment, placed.object.glman.as_deref());
-        self.audit.as_mut().map_or(Ok(()), |audit| audit.add(moment, compiled, placed))?;
+        self.audit.as_mut().map_or(Ok(()), |audit| audit.add(moment, compiled, placed, &mesh))?;
         let shared = match self.shared.get(&(Arc::as_ptr(compiled) as usize)) {
             Some(shared) => shared,
-            None => {
-                self.shared.entry(Arc::as_ptr(compiled) as usize).or_insert(moment.shared_blocks(compiled, placed)?)
-            }
+            None => self.shared.entry(Arc::as_ptr(compiled) as usize).or_insert(moment.shared(compiled, placed)?),
         };
         let feed = |channel: &Option<Channel>| match (*channel, state) {
             (Some(Channel::Color), Some(state)) => Feed::Constant(state.color.to_array()),
@@ -263,7 +264,7 @@ impl<'a> Composer<'a> {
             name,
             program: compiled.program.clone(),
             attributes: compiled.plan.channels.iter().map(feed).collect(),
-            uniforms: moment.object_blocks(compiled, placed, shared.clone())?,
+            uniforms: moment.object_blocks(compiled, placed, shared)?,
             textures: compiled
                 .program
                 .interface

@@ -1,15 +1,16 @@
 //! Fills a program's uniform blocks: first what is known by name, then the scene's values, then the object's.
 
-use super::known::{light_member, material_member, normal_matrix};
+use super::known::{Known, light_member, material_member, normal_matrix};
 use super::{Moment, Placed, Quantity};
 use crate::assets::Compiled;
 use crate::settings::Owner;
 use crate::{Format, Motion, Uniform};
 use glam::Mat4;
+use rustc_hash::FxHashSet;
 use shadelab_base::{Error, Result};
 use std::sync::Arc;
 
-pub(super) type Blocks = Vec<Arc<[u32]>>;
+type Blocks = Vec<Arc<[u32]>>;
 
 /// What a bound path gives to each uniform that it is bound to; none for a member that it lacks.
 type Binding<'a> = Box<dyn Fn(&shadelab_glsl::Uniform) -> Result<Option<Quantity>> + 'a>;
@@ -21,41 +22,58 @@ fn is_own(uniform: &Uniform) -> bool {
     matches!(uniform, Uniform::Bind(path) if OWN.contains(&path.as_str()))
 }
 
-impl Moment<'_> {
-    /// The blocks that all of a program's draws start from. Those that no object changes are shared.
-    pub(super) fn shared_blocks(&self, compiled: &Compiled, placed: &Placed) -> Result<Blocks> {
-        let mut blocks =
-            Vec::from_iter(compiled.program.interface.blocks.iter().map(|block| block.defaults.as_slice().into()));
-        self.write_known(compiled, placed, false, &mut blocks);
-        for (name, uniform) in self.scene.uniforms.0.iter().filter(|(_, uniform)| !is_own(uniform)) {
-            self.write_given(compiled, placed, name, uniform, &mut blocks)
-                .map_err(|error| error.at(self.scene.place(&format!("uniforms.{name}"))))?;
+/// What all of a program's draws in a pass have in common.
+pub(super) struct Shared<'a> {
+    /// The blocks that each draw starts from. Those that it does not change stay shared.
+    blocks: Blocks,
+    /// The uniforms that are fed by name, differ from object to object, and are not set by the scene.
+    known: Vec<(usize, Known)>,
+    /// The scene's uniforms that are bound to whichever object is being drawn.
+    own: Vec<(&'a str, &'a Uniform)>,
+}
+
+impl<'s> Moment<'s> {
+    pub(super) fn shared(&self, compiled: &Compiled, placed: &Placed) -> Result<Shared<'s>> {
+        let plan = &compiled.plan;
+        let defaults = compiled.program.interface.blocks.iter().map(|block| block.defaults.as_slice().into());
+        let mut shared = Shared { blocks: defaults.collect(), known: Vec::new(), own: Vec::new() };
+        let given: FxHashSet<usize> =
+            self.scene.uniforms.names().flat_map(|name| plan.uniforms(name)).copied().collect();
+        for &(index, known) in &plan.known {
+            if !known.is_per_object() {
+                self.write_known(compiled, placed, index, known, &mut shared.blocks);
+            } else if !given.contains(&index) {
+                shared.known.push((index, known));
+            }
         }
-        Ok(blocks)
+        for (name, uniform) in self.scene.uniforms.iter() {
+            if !is_own(uniform) {
+                self.write_given(compiled, placed, name, uniform, &mut shared.blocks)
+                    .map_err(|error| error.at(self.scene.place(&format!("uniforms.{name}"))))?;
+            } else if !plan.uniforms(name).is_empty() {
+                shared.own.push((name, uniform));
+            }
+        }
+        Ok(shared)
     }
 
-    pub(super) fn object_blocks(&self, compiled: &Compiled, placed: &Placed, mut blocks: Blocks) -> Result<Blocks> {
-        self.write_known(compiled, placed, true, &mut blocks);
-        for (name, uniform) in
-            self.scene.uniforms.0.iter().filter(|(_, uniform)| is_own(uniform)).chain(&placed.object.uniforms.0)
-        {
+    pub(super) fn object_blocks(&self, compiled: &Compiled, placed: &Placed, shared: &Shared) -> Result<Blocks> {
+        let mut blocks = shared.blocks.clone();
+        for &(index, known) in &shared.known {
+            self.write_known(compiled, placed, index, known, &mut blocks);
+        }
+        for (name, uniform) in shared.own.iter().copied().chain(placed.object.uniforms.iter()) {
             let place = || self.scene.place(&format!("object.{}.uniforms.{name}", placed.index));
             self.write_given(compiled, placed, name, uniform, &mut blocks).map_err(|error| error.at(place()))?;
         }
         Ok(blocks)
     }
 
-    fn write_known(&self, compiled: &Compiled, placed: &Placed, per_object: bool, blocks: &mut Blocks) {
-        for &(index, known) in compiled.plan.known.iter().filter(|(_, known)| known.is_per_object() == per_object) {
-            let uniform = &compiled.program.interface.uniforms[index];
-            let is_given =
-                || self.scene.uniforms.0.iter().any(|(name, _)| compiled.plan.uniforms(name).contains(&index));
-            // A uniform of another type than ours only shares its name, and is the user's to set.
-            if let Some(value) =
-                known.value(self, placed).filter(|value| value.fits(uniform) && !(per_object && is_given()))
-            {
-                value.write(uniform, Arc::make_mut(&mut blocks[uniform.block])).expect("it fits");
-            }
+    fn write_known(&self, compiled: &Compiled, placed: &Placed, index: usize, known: Known, blocks: &mut Blocks) {
+        let uniform = &compiled.program.interface.uniforms[index];
+        // A uniform of another type than ours only shares its name, and is the user's to set.
+        if let Some(value) = known.value(self, placed).filter(|value| value.fits(uniform)) {
+            value.write(uniform, Arc::make_mut(&mut blocks[uniform.block])).expect("it fits");
         }
     }
 
@@ -129,7 +147,7 @@ impl Moment<'_> {
         let (owner, keys) = if OWN.contains(&path) {
             (None, vec![path])
         } else {
-            self.scene.resolve(path).map(|(owner, keys)| (Some(owner), keys))?
+            self.resolver.resolve_binding(path).map(|(owner, keys)| (Some(owner), keys))?
         };
         let placed = || match owner {
             Some(Owner::Object(index)) => Placed::new(&self.scene.objects[index], index, self.time),
@@ -137,7 +155,7 @@ impl Moment<'_> {
         };
         let setting = move |path: &str| -> Result<Quantity> {
             // A range, an inner angle or a marker that is left out counts as 0.
-            let value = self.scene.get(path)?.map_or(Some(0f32.into()), |value| Quantity::from_setting(&value));
+            let value = self.resolver.get(path)?.map_or(Some(0f32.into()), |value| Quantity::from_setting(&value));
             value.ok_or_else(|| {
                 Error::input(format!("`{path}` is not a number, a vector or a flag, so it cannot be bound"))
             })

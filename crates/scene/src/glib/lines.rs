@@ -1,7 +1,7 @@
 //! A GLIB file as commands and their words, read as leniently as glman does.
 
 use crate::Origin;
-use shadelab_base::{Error, Result, pasted};
+use shadelab_base::{Error, Result, is_odd_space, pasted};
 use std::ops::Range;
 
 /// A word, or one of the brackets `<>{}[]`.
@@ -39,7 +39,7 @@ pub(super) fn commands(origin: &Origin) -> Result<Vec<Vec<Word<'_>>>> {
         if let Some(message) = words
             .iter()
             .filter(is_number_like)
-            .find_map(|word| word.text.chars().find_map(pasted))
+            .find_map(|word| word.text.chars().filter(|&c| !is_odd_space(c)).find_map(pasted))
             .filter(|_| !is_message)
         {
             return Err(Error::input(message).at(origin.at(start)));
@@ -58,7 +58,7 @@ pub(super) fn commands(origin: &Origin) -> Result<Vec<Vec<Word<'_>>>> {
 }
 
 fn words(code: &str, start: usize) -> Vec<Word<'_>> {
-    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | '\u{feff}' | '\0' | '\u{1a}');
+    let is_gap = |c: char| c.is_whitespace() || is_odd_space(c) || matches!(c, ',' | '\0' | '\u{1a}');
     let (mut words, mut rest) = (Vec::new(), code.trim_start_matches(is_gap));
     while !rest.is_empty() {
         let at = start + code.len() - rest.len();

@@ -4,6 +4,7 @@
 //! state at its line.
 
 mod lines;
+mod marks;
 mod programs;
 mod shapes;
 mod state;
@@ -59,11 +60,17 @@ impl Arguments<'_> {
     }
 }
 
-pub(crate) fn read(origin: Origin) -> Result<Scene> {
-    let mut state = state::State::new(&origin);
-    for words in lines::commands(&origin)? {
+/// The scene that the file's commands make, as glman would.
+fn read_commands(origin: &Origin) -> Result<Scene> {
+    let mut state = state::State::new(origin);
+    for words in lines::commands(origin)? {
         state.run(&words).map_err(|error| error.at(origin.at(words[0].span.start)))?;
     }
-    let mut scene = state.finish()?;
-    write::apply_marked(&mut scene).map(|()| scene)
+    state.finish()
+}
+
+pub(crate) fn read(origin: Origin) -> Result<Scene> {
+    let mut scene = read_commands(&origin)?;
+    marks::apply(&mut scene)?;
+    Ok(scene)
 }

@@ -44,7 +44,7 @@ pub(super) fn uniforms(mut words: &[Word], odd: &mut dyn FnMut(&Word, String)) -
                     (vec![start], Some([min.min(max).min(start), max.max(min).max(start)]), inside[1].span.clone())
             }
             (Some("<"), &[min, max]) => {
-                (values, range, span) = (vec![min], Some([min.min(max), max.max(min)]), first.span.clone())
+                (values, range, span) = (vec![min], Some([min.min(max), max.max(min)]), first.span.end..first.span.end)
             }
             (Some("<"), &[only]) if first.number().is_none() || only == 0.0 || only == 1.0 => look = Look::Flag,
             (Some("{"), [_, _, _, ..]) => look = Look::Color,

@@ -4,7 +4,10 @@ use super::lines::Word;
 use super::programs::{self, Given};
 use super::{Arguments, shapes};
 use crate::assets::{Form, Outline, Size, TextureSource};
-use crate::{Camera, Color, Glman, GlmanPass, GlmanState, Object, Origin, Scene, Settings, Shader, Slot, Uniforms};
+use crate::{
+    Camera, Color, Glman, GlmanPass, GlmanState, Object, Origin, Scene, Settings, Shader, Slot, Uniform, Uniforms,
+    Written,
+};
 use glam::{Mat4, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 use shadelab_base::{Error, ErrorKind, Place, Result, limits, unknown};
@@ -32,6 +35,8 @@ pub(super) struct State<'a> {
     scene: Scene,
     glman: Glman,
     offsets: FxHashMap<String, usize>,
+    /// The names of the shaders and textures so far, including those that a later line replaced.
+    mentioned: Vec<String>,
     /// What the next shape will have; its form is not set yet.
     current: GlmanState,
     stack: Vec<Mat4>,
@@ -73,6 +78,7 @@ impl<'a> State<'a> {
             scene: Scene { settings, ..Scene::default() },
             glman: Glman { timer_period: 10.0, noise: [64; 2], passes: vec![GlmanPass::default()], ..Glman::default() },
             offsets: FxHashMap::default(),
+            mentioned: Vec::new(),
             current,
             stack: Vec::new(),
             stages: Shader::default(),
@@ -103,7 +109,9 @@ impl<'a> State<'a> {
                     .into_iter()
                     .find(|stage| stage.name().replace('_', "") == command)
                     .expect("each is a stage");
-                *self.stages.files_mut()[stage as usize] = arguments.file();
+                let file = arguments.file();
+                self.mentioned.extend(file.clone());
+                *self.stages.files_mut()[stage as usize] = file;
             }
             "program" => {
                 arguments.word();
@@ -260,7 +268,9 @@ impl<'a> State<'a> {
                 } else {
                     let files =
                         std::iter::from_fn(|| arguments.file()).take(if kind == SamplerKind::Cube { 6 } else { 1 });
-                    Slot::Texture(TextureSource::Files(kind, files.collect(), Sampling::PLAIN), Some(offset))
+                    let files = Vec::from_iter(files);
+                    self.mentioned.extend_from_slice(&files);
+                    Slot::Texture(TextureSource::Files(kind, files, Sampling::PLAIN), Some(offset))
                 };
                 self.current.units.retain(|(known, known_kind, _)| (*known, *known_kind) != (unit, kind));
                 self.current.units.push((unit.min(255), kind, slot));
@@ -355,15 +365,15 @@ impl<'a> State<'a> {
                 .map(|run| &self.programs[run[0]])
                 .filter(|program| program.shader.is_some()),
         );
-        let everywhere = |given: &Given| {
-            used.iter().all(|program| {
-                program
-                    .uniforms
-                    .iter()
-                    .rfind(|other| other.name == given.name)
-                    .is_some_and(|other| other.uniform == given.uniform)
-            })
-        };
+        let mut sayers = FxHashMap::<&str, (&Uniform, usize)>::default();
+        for program in &used {
+            let last = FxHashMap::from_iter(program.uniforms.iter().map(|given| (given.name.as_str(), &given.uniform)));
+            for (name, uniform) in last {
+                let (first, count) = sayers.entry(name).or_insert((uniform, 0));
+                *count += usize::from(*first == uniform);
+            }
+        }
+        let everywhere = |given: &Given| sayers.get(given.name.as_str()) == Some(&(&given.uniform, used.len()));
         for (index, (object, &program)) in scene.objects.iter_mut().zip(&self.uses).enumerate() {
             for given in &self.programs[program].uniforms {
                 let (uniforms, table): (&mut Uniforms, _) = if everywhere(given) {
@@ -373,7 +383,7 @@ impl<'a> State<'a> {
                 };
                 uniforms.insert(&given.name, given.uniform.clone());
                 self.offsets.insert(format!("{table}uniforms.{}", given.name), given.span.start);
-                self.glman.values.push((index, given.name.clone(), given.span.clone()));
+                self.glman.values.push(Written { object: index, name: given.name.clone(), span: given.span.clone() });
             }
             // glman runs the file for every frame, so a texture loaded late is there for the shapes before it.
             let state = Arc::make_mut(object.glman.as_mut().expect("a shape has its state"));
@@ -385,7 +395,9 @@ impl<'a> State<'a> {
             .iter_mut()
             .filter(|pass| pass.background == self.background && pass.targets.is_empty())
             .for_each(|pass| pass.background = None);
-        scene.origin = Origin { offsets: Arc::new(self.offsets), ..self.origin.clone() };
+        scene.origin = self.origin.clone();
+        scene.origin.offsets = Arc::new(self.offsets);
+        scene.origin.mentioned = self.mentioned.into();
         scene.validate().map_err(|fault| {
             let place = scene.place(&fault.path);
             scene.error_in("", fault).at(place)

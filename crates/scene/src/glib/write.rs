@@ -1,72 +1,92 @@
 //! Saves changes to a GLIB file so that glman still reads it. A slider's new start goes where the old one
-//! was; what GLIB cannot say goes into comments that start with [`MARK`], which only shadelab reads.
+//! was; what GLIB cannot say goes into [`marks`].
 
-use crate::settings::{Setting, Value, parse_changes};
-use crate::{Scene, Uniform};
+use super::{marks, read_commands};
+use crate::settings::{Setting, Value};
+use crate::{Scene, Uniform, Uniforms};
 use shadelab_base::Result;
 use std::collections::BTreeMap;
 
-const MARK: &str = "##shadelab set ";
+/// New text for stretches of the file: by where each starts, its end and what takes its place.
+type Splices = BTreeMap<usize, (usize, String)>;
 
-/// Applies the file's own comments of that kind.
-pub(super) fn apply_marked(scene: &mut Scene) -> Result<()> {
-    let origin = scene.origin.clone();
-    let changes = Vec::from_iter(origin.text.lines().filter_map(|line| line.strip_prefix(MARK)));
-    parse_changes(&changes)
-        .and_then(|changes| scene.set_all(&changes))
-        .map_err(|error| error.at(origin.text.find(MARK).map(|offset| origin.at(offset))))
-}
-
-/// The paths at which `new` differs from `old`, with their values.
-fn differences(path: &str, old: Option<&Value>, new: &Value, found: &mut BTreeMap<String, String>) {
+/// Adds the paths at which `new` differs from `old`, with their values.
+fn differences(path: &str, old: Option<&Value>, new: Option<&Value>, found: &mut BTreeMap<String, Value>) {
     match new {
-        _ if old == Some(new) => {}
-        Value::Table(table) => table.iter().for_each(|(key, value)| {
-            differences(&format!("{path}{key}."), old.and_then(|old| old.get(key)), value, found)
-        }),
-        _ => drop(found.insert(path.trim_end_matches('.').into(), new.to_string())),
-    }
-}
-
-pub(crate) fn write(scene: &Scene, base: &Scene) -> String {
-    let text = &*base.origin.text;
-    let earlier = text.lines().filter_map(|line| line.strip_prefix(MARK)?.split_once('='));
-    let mut marked = BTreeMap::from_iter(earlier.map(|(path, value)| (path.to_owned(), value.to_owned())));
-    let (mut edits, spans) = (BTreeMap::new(), base.glman.as_ref().map_or(&[][..], |glman| &glman.values));
-    differences(
-        "",
-        base.settings.value().as_ref(),
-        &scene.settings.value().expect("settings are a table"),
-        &mut marked,
-    );
-    let own = scene
-        .objects
-        .iter()
-        .zip(&base.objects)
-        .enumerate()
-        .map(|(index, (new, old))| (Some(index), &new.uniforms, &old.uniforms));
-    for (object, new, old) in own.chain([(None, &scene.uniforms, &base.uniforms)]) {
-        for (name, uniform) in new.0.iter().filter(|(name, uniform)| old.get(name) != Some(uniform)) {
-            let path = object.map_or(format!("uniforms.{name}"), |index| format!("object.{index}.uniforms.{name}"));
-            let mut written = spans
-                .iter()
-                .filter(|(index, known, _)| known == name && object.is_none_or(|object| object == *index))
-                .peekable();
-            match (uniform, uniform.plain_value()) {
-                (Uniform::Numbers { .. }, Some(value)) if written.peek().is_some() && !marked.contains_key(&path) => {
-                    edits
-                        .extend(written.map(|(.., span)| {
-                            (span.start, (span.end, value.to_string().replace(['[', ']', ','], "")))
-                        }));
-                }
-                (_, value) => marked.extend(value.map(|value| (path, value.to_string()))),
+        _ if old == new => {}
+        Some(Value::Table(table)) => {
+            let earlier = old.and_then(Value::as_table).into_iter().flat_map(toml::Table::keys);
+            for key in table.keys().chain(earlier) {
+                differences(&format!("{path}{key}."), old.and_then(|old| old.get(key)), table.get(key), found);
             }
         }
+        _ => _ = found.insert(path.trim_end_matches('.').into(), new.cloned().unwrap_or("none".into())),
     }
-    let mut text = text.to_owned();
-    edits.into_iter().rev().for_each(|(start, (end, value))| text.replace_range(start..end, &value));
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let kept = String::from_iter(text.split_inclusive('\n').filter(|line| !line.starts_with(MARK)));
-    let added = String::from_iter(marked.iter().map(|(path, value)| format!("{MARK}{path}={value}{newline}")));
-    if added.is_empty() { kept } else { format!("{}{newline}{newline}{added}", kept.trim_end()) }
+}
+
+/// The uniforms whose values have changed, each with its object if it is an object's own.
+fn changed_uniforms<'a>(scene: &'a Scene, base: &'a Scene) -> Vec<(Option<usize>, &'a str, &'a Uniform)> {
+    let mut changed = Vec::new();
+    let mut compare = |object, new: &'a Uniforms, old: &Uniforms| {
+        let differing = new.iter().filter(|(name, uniform)| old.get(name) != Some(uniform));
+        changed.extend(differing.map(|(name, uniform)| (object, name, uniform)));
+    };
+    compare(None, &scene.uniforms, &base.uniforms);
+    for (index, (new, old)) in scene.objects.iter().zip(&base.objects).enumerate() {
+        compare(Some(index), &new.uniforms, &old.uniforms);
+    }
+    changed
+}
+
+/// Writes a uniform's numbers where the old ones stand. None if they stand nowhere, or serve another shape too.
+fn in_place(scene: &Scene, object: Option<usize>, name: &str, uniform: &Uniform) -> Option<Splices> {
+    let Uniform::Numbers { .. } = uniform else { return None };
+    let numbers = uniform.plain_value()?.to_string().replace(['[', ']', ','], "");
+    let places = || scene.glman.iter().flat_map(|glman| &glman.values).filter(|written| written.name == name);
+    let mut splices = Splices::new();
+    for written in places().filter(|written| object.is_none_or(|object| object == written.object)) {
+        let gap = if written.span.is_empty() { " " } else { "" };
+        splices.insert(written.span.start, (written.span.end, format!("{gap}{numbers}")));
+    }
+    let agrees = |object: usize| scene.objects[object].uniforms.get(name).is_none_or(|own| own == uniform);
+    let suits_all = places().all(|written| !splices.contains_key(&written.span.start) || agrees(written.object));
+    (suits_all && !splices.is_empty()).then_some(splices)
+}
+
+pub(crate) fn write(scene: &Scene, base: &Scene) -> Result<String> {
+    let text = &*base.origin.text;
+    let plain = read_commands(&base.origin)?;
+    let marks = marks::all(&plain)?;
+    let mut splices = Splices::new();
+    let mut changes = BTreeMap::new();
+    differences("", base.settings.value().as_ref(), scene.settings.value().as_ref(), &mut changes);
+    for (object, name, uniform) in changed_uniforms(scene, base) {
+        let path = object.map_or(format!("uniforms.{name}"), |index| format!("object.{index}.uniforms.{name}"));
+        let is_marked = marks.iter().any(|mark| mark.path.ends_with(name) && mark.holds(&plain));
+        match in_place(scene, object, name, uniform).filter(|_| !is_marked) {
+            Some(more) => splices.extend(more),
+            None => changes.extend(uniform.plain_value().map(|value| (path, value))),
+        }
+    }
+    for mark in marks.iter().filter(|mark| changes.contains_key(&mark.path) || !mark.holds(&plain)) {
+        splices.insert(mark.span.start, (mark.span.end, String::new()));
+    }
+    let mut saved = text.to_owned();
+    for (start, (end, replacement)) in splices.into_iter().rev() {
+        saved.replace_range(start..end, &replacement);
+    }
+    if changes.is_empty() {
+        return Ok(saved);
+    }
+    let line_end = ["\r\n", "\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n");
+    if !saved.ends_with(line_end) {
+        saved += line_end;
+    }
+    if marks.is_empty() && !saved.ends_with(&line_end.repeat(2)) {
+        saved += line_end;
+    }
+    for (path, value) in &changes {
+        saved += &(marks::line(&plain, path, value) + line_end);
+    }
+    Ok(saved)
 }

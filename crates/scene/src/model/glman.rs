@@ -18,8 +18,15 @@ pub(crate) struct Glman {
     pub targets: Vec<[u32; 2]>,
     pub target_texels: usize,
     pub passes: Vec<GlmanPass>,
-    /// Where in the file each object's value for each uniform is.
-    pub values: Vec<(usize, String, Range<usize>)>,
+    pub values: Vec<Written>,
+}
+
+/// Where in the file an object's value for a uniform is. The span is empty for a slider that has only its two ends.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Written {
+    pub object: usize,
+    pub name: String,
+    pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

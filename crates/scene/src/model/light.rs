@@ -4,6 +4,19 @@ use glam::Vec3;
 
 choices!(LightType { Directional = "directional", Point = "point", Spot = "spot" });
 
+impl LightType {
+    /// The type of a light that does not give one, by the keys that it `has`.
+    pub(crate) fn suggested(has: impl Fn(&str) -> bool) -> Self {
+        if has("cutoff") || (has("direction") && has("position")) {
+            Self::Spot
+        } else if has("direction") {
+            Self::Directional
+        } else {
+            Self::Point
+        }
+    }
+}
+
 table! {
     pub struct Light {
         name: Option<String> = None,

@@ -10,7 +10,7 @@ mod origin;
 mod uniform;
 
 pub use camera::{Camera, Control};
-pub(crate) use glman::{Glman, GlmanPass, GlmanState, Slot};
+pub(crate) use glman::{Glman, GlmanPass, GlmanState, Slot, Written};
 pub use light::{Light, LightType};
 pub use material::{Colors, Diffuse, MATERIALS, Material};
 pub use motion::Motion;

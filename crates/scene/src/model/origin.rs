@@ -1,7 +1,7 @@
 //! Where a scene came from, so that a fault found late can still name its line.
 
 use rustc_hash::FxHashMap;
-use shadelab_base::Place;
+use shadelab_base::{LineIndex, Place};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,6 +22,9 @@ pub struct Origin {
     pub path: PathBuf,
     /// The file's text; empty for a model.
     pub text: Arc<str>,
+    lines: Arc<LineIndex>,
+    /// The names of all the other files that the text mentions, whether or not the scene still uses them.
+    pub(crate) mentioned: Arc<[String]>,
     /// Where in the text each setting starts, by its path with lights and objects as numbered in the file.
     pub(crate) offsets: Arc<FxHashMap<String, usize>>,
     /// The paths that have been set since, and so have no line.
@@ -29,6 +32,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    pub(crate) fn new(format: Format, path: &Path, text: &str) -> Self {
+        let lines = Arc::new(LineIndex::new(text));
+        Self { format, path: path.to_owned(), text: text.into(), lines, ..Self::default() }
+    }
+
     /// The folder that the scene's files are relative to.
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
@@ -45,7 +53,7 @@ impl Origin {
     }
 
     pub(crate) fn at(&self, offset: usize) -> Place {
-        Place::offset(self.path.display(), &self.text, offset)
+        self.lines.offset(self.path.display(), &self.text, offset)
     }
 
     /// The line of a setting, or else of the nearest table that holds it.

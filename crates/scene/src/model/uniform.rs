@@ -2,6 +2,8 @@
 
 use super::Color;
 use crate::settings::{Fault, Outcome, Setting, Value, choices, number, table};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 
 /// How numbers were written, which is how a panel shows them.
@@ -51,18 +53,31 @@ pub enum Uniform {
 
 /// Uniforms by their names in GLSL, in the order written.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Uniforms(pub Vec<(String, Uniform)>);
+pub struct Uniforms(IndexMap<String, Uniform, FxBuildHasher>);
 
 impl Uniforms {
     pub fn get(&self, name: &str) -> Option<&Uniform> {
-        self.0.iter().find(|(known, _)| known == name).map(|(_, uniform)| uniform)
+        self.0.get(name)
     }
 
     pub fn insert(&mut self, name: &str, uniform: Uniform) {
-        match self.0.iter_mut().find(|(known, _)| known == name) {
-            Some((_, old)) => *old = uniform,
-            None => self.0.push((name.to_owned(), uniform)),
-        }
+        self.0.insert(name.to_owned(), uniform);
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Uniform)> {
+        self.0.iter().map(|(name, uniform)| (name.as_str(), uniform))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// The names of its textures' files.
+    pub(crate) fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.0.values_mut().flat_map(|uniform| match uniform {
+            Uniform::Texture(file) => &mut file.texture[..],
+            _ => &mut [],
+        })
     }
 
     /// Assigns one uniform. TOML reads `light.color = ...` as a table, so tables and arrays of them are
@@ -182,7 +197,7 @@ impl Uniform {
         }
     }
 
-    fn value(&self) -> Option<Value> {
+    pub(crate) fn value(&self) -> Option<Value> {
         let table = |entries: &[(&str, Value)]| {
             Value::Table(entries.iter().map(|(key, value)| (key.to_string(), value.clone())).collect())
         };

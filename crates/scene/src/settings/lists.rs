@@ -1,6 +1,6 @@
 //! Adding, removing and naming a scene's lights and objects.
 
-use super::Owner;
+use super::{Owner, Resolver};
 use crate::{Light, Motion, Object, Scene};
 use shadelab_base::{Error, Result};
 
@@ -53,10 +53,10 @@ impl Scene {
     /// Removes the light or object at a path, and the keys that worked it. One that a uniform follows stays.
     pub fn remove(&mut self, path: &str) -> Result<()> {
         let owner = self.resolve(path)?.0;
-        let leads_here = |path: &str| self.resolve(path).is_ok_and(|(found, _)| found == owner);
-        let mut uniforms = self.objects.iter().flat_map(|object| &object.uniforms.0).chain(&self.uniforms.0);
+        let resolver = Resolver::new(self);
+        let leads_here = |path: &str| resolver.resolve_binding(path).is_ok_and(|(found, _)| found == owner);
         if let Some((name, _)) =
-            uniforms.find(|(_, uniform)| matches!(uniform, crate::Uniform::Bind(path) if leads_here(path)))
+            self.all_uniforms().find(|(_, uniform)| matches!(uniform, crate::Uniform::Bind(path) if leads_here(path)))
         {
             return Err(Error::input(format!("`{path}` cannot be removed, since the uniform `{name}` is bound to it")));
         }

@@ -7,16 +7,17 @@ mod action;
 mod declared;
 mod lists;
 mod paths;
+mod resolve;
 mod validate;
 mod values;
 
 pub use action::Action;
-pub(crate) use paths::Owner;
+pub(crate) use resolve::{Owner, Resolver};
 pub use toml::Value;
 pub(crate) use values::number;
 pub use values::{parse_changes, parse_value};
 
-use shadelab_base::{Error, ErrorKind, unknown};
+use shadelab_base::{Error, ErrorKind, pasted, unknown};
 
 pub(crate) type Outcome<T = ()> = Result<T, Fault>;
 
@@ -36,7 +37,9 @@ impl Fault {
     }
 
     pub fn expected(what: &str, found: &Value) -> Self {
-        Self::new(format!("expected {what}, but found {}", found.to_string().chars().take(60).collect::<String>()))
+        let cause = found.as_str().and_then(|text| text.chars().find_map(pasted));
+        let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
+        Self::new(format!("expected {what}, but found {:.60}{cause}", found.to_string()))
     }
 
     pub fn unknown_key(key: &str, known: &[&str]) -> Self {

@@ -186,7 +186,7 @@ type Sub<A, B> = (FSub, A, B);
 type Mul<A, B> = (FMul, A, B);
 type Dot<A, B, C, X, Y, Z> = Add<Add<Mul<A, X>, Mul<B, Y>>, Mul<C, Z>>;
 type Norm<A, B, C> = Dot<A, B, C, A, B, C>;
-type Mix<A, B, T> = Add<Mul<Sub<B, A>, T>, A>;
+type Mix<A, B, T, One> = Add<Mul<A, Sub<One, T>>, Mul<B, T>>;
 type Fract<X> = Sub<X, (Floor, X)>;
 type Clamp<X, Low, High> = (FMin, (FMax, X, Low), High);
 type Hermite<T, Two, Three> = Mul<Mul<T, T>, Sub<Three, Mul<T, Two>>>;
@@ -253,8 +253,9 @@ macro_rules! plain_and_fused {
             (FDiv, U<0>, (Sqrt, R<1>)),
             (FDiv, U<3>, (Sqrt, Norm<R<0>, R<1>, R<2>>)),
             // GLSL's other common functions.
-            Mix<R<0>, R<1>, R<2>>,
-            Mix<R<0>, R<1>, U<2>>,
+            Mix<R<0>, R<1>, R<2>, U<3>>,
+            Mix<U<0>, U<1>, R<2>, U<3>>,
+            Mix<R<0>, U<1>, R<2>, U<3>>,
             Clamp<R<0>, U<1>, U<2>>,
             Hermite<Clamp<R<0>, U<1>, U<2>>, U<3>, U<4>>,
             Hermite<R<0>, U<1>, U<2>>,

@@ -16,12 +16,15 @@ use shadelab_base::{Error, Result, limits};
 use shadelab_frame::{Sampling, Texture};
 use shadelab_glsl::spirv::SamplerKind;
 use std::cell::Cell;
+use std::sync::Arc;
 
 /// What a draw gives a routine.
 #[derive(Clone, Copy)]
 pub struct Bindings<'a> {
     /// From [`Routine::table`].
     pub table: &'a [u32],
+    /// The blocks that the table was made from.
+    pub uniforms: &'a [Arc<[u32]>],
     pub textures: &'a [&'a Texture],
 }
 
@@ -133,8 +136,9 @@ impl Machine {
                     next = to;
                 }
                 Step::Kernel(_) | Step::Skip { .. } | Step::Repeat { .. } => {}
-                Step::Lookup { out, index, ref table } => {
-                    batch.look_up(simd, out, batch.lanes(index), &bindings.table[table.clone()])
+                Step::Lookup { out, index, array } => {
+                    let words = array.block.map_or(bindings.table, |block| &bindings.uniforms[block]);
+                    batch.look_up(simd, out, batch.lanes(index), &words[array.start..], array.stride)
                 }
                 Step::Sample(ref step) => batch.sample(simd, step, bindings.textures[step.sampler]),
                 Step::Double { op, out, ref args } => batch.double(simd, op, out, args),
@@ -201,14 +205,13 @@ impl<'a> Batch<'a> {
     }
 
     #[inline(always)]
-    fn look_up<S: Simd>(&self, simd: S, out: u32, index: Lanes, table: &[u32]) {
+    fn look_up<S: Simd>(&self, simd: S, out: u32, index: Lanes, table: &[u32], stride: u32) {
         for (row, out) in self.register(out).iter().enumerate().take(self.rows) {
             let index = index.row(simd, row);
             // A loop's counter is mostly the same in all lanes.
-
-            out.set(Row::of(match table.get(index[0] as usize) {
+            out.set(Row::of(match table.get(index[0] as usize * stride as usize) {
                 Some(&word) if index.simd_eq(index[0]).all_true() => Bits::splat(simd, word),
-                _ => gather(table, index),
+                _ => gather(table, index * stride),
             }));
         }
     }

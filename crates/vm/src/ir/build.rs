@@ -2,7 +2,10 @@
 //! goes outside every loop that it does not depend on. No optimisation changes a bit of a result.
 
 use super::{Graph, Guard, Guards, Kind, Node, Op, Rate, Scope, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How far back a read looks for a merge that it can do without. Each `case` of a `switch` may add one.
+const MOST_MERGES_PASSED: usize = 64;
 
 pub(crate) struct Builder {
     pub graph: Graph,
@@ -144,12 +147,15 @@ impl Builder {
     /// The guard of all the lanes that arrive at one place, if any can.
     pub fn join(&mut self, arrivals: Vec<Guard>) -> Option<Guard> {
         let mut parts: Vec<Guard> = Vec::new();
+        let mut unpaired = FxHashSet::default();
         for mut guard in arrivals {
-            while let Some(index) = parts.iter().rposition(|&part| Some(part) == self.graph.guards[guard].sibling) {
-                guard = self.graph.guards[parts.remove(index)].parent;
+            while self.graph.guards[guard].sibling.is_some_and(|sibling| unpaired.remove(&sibling)) {
+                guard = self.graph.guards[guard].parent;
             }
+            unpaired.insert(guard);
             parts.push(guard);
         }
+        parts.retain(|part| unpaired.remove(part));
         parts.into_iter().reduce(|a, b| {
             let mask = self.op(Op::Or, &[self.mask(a), self.mask(b)]);
             self.graph.guards.child(self.graph.guards.common(a, b), mask)
@@ -193,11 +199,11 @@ impl Builder {
         if let Some(double) = self.by_halves(value, value, |ir, half, _| ir.seen_by(guard, half)) {
             return double;
         }
-        while let Some((stored, new, old)) = self.as_merge(value) {
-            value = match () {
-                () if self.graph.guards.within(guard, stored) => new,
-                () if self.graph.guards.disjoint(guard, stored) => old,
-                () => break,
+        for _ in 0..MOST_MERGES_PASSED {
+            value = match self.as_merge(value) {
+                Some((stored, new, _)) if self.graph.guards.within(guard, stored) => new,
+                Some((stored, _, old)) if self.graph.guards.disjoint(guard, stored) => old,
+                _ => break,
             };
         }
         value

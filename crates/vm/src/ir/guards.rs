@@ -18,7 +18,10 @@ pub(crate) struct Branch {
     pub mask: Value,
     /// The guard with the rest of the parent's lanes.
     pub sibling: Option<Guard>,
-    depth: usize,
+    pub depth: usize,
+    /// An ancestor, spaced as in Myers's skew-binary lists so that any other is a few jumps away. Each `case` of a
+    /// `switch`, and each early `return`, makes the tree one deeper.
+    jump: Guard,
 }
 
 #[derive(Debug)]
@@ -38,7 +41,7 @@ impl std::ops::Index<Guard> for Guards {
 impl Guards {
     pub fn new() -> Self {
         Self {
-            branches: vec![Branch { parent: Guard::ALL, mask: Value::TRUE, sibling: None, depth: 0 }],
+            branches: vec![Branch { parent: Guard::ALL, mask: Value::TRUE, sibling: None, depth: 0, jump: Guard::ALL }],
             known: FxHashMap::default(),
         }
     }
@@ -50,8 +53,12 @@ impl Guards {
 
     pub fn child(&mut self, parent: Guard, mask: Value) -> Guard {
         let depth = self[parent].depth + 1;
+        let once = self[parent].jump;
+        let twice = self[once].jump;
+        let are_equal = self[parent].depth - self[once].depth == self[once].depth - self[twice].depth;
+        let jump = if are_equal { twice } else { parent };
         *self.known.entry((parent, mask)).or_insert_with(|| {
-            self.branches.push(Branch { parent, mask, sibling: None, depth });
+            self.branches.push(Branch { parent, mask, sibling: None, depth, jump });
             Guard(self.branches.len() - 1)
         })
     }
@@ -68,8 +75,17 @@ impl Guards {
         std::iter::successors(Some(guard), |&guard| Some(self[guard].parent)).take_while(|&guard| guard != Guard::ALL)
     }
 
+    /// The first of a guard's [`Self::chain`] that passes a test, which all its ancestors then have to pass too.
+    pub fn innermost(&self, mut guard: Guard, passes: impl Fn(Guard) -> bool) -> Guard {
+        while guard != Guard::ALL && !passes(guard) {
+            let Branch { parent, jump, .. } = self[guard];
+            guard = if passes(jump) { parent } else { jump };
+        }
+        guard
+    }
+
     fn ancestor_at(&self, guard: Guard, depth: usize) -> Guard {
-        self.chain(guard).find(|&guard| self[guard].depth <= depth).unwrap_or(Guard::ALL)
+        self.innermost(guard, |guard| self[guard].depth <= depth)
     }
 
     /// Whether every lane of `inner` is one of `outer`.
@@ -79,9 +95,12 @@ impl Guards {
 
     /// The ancestors of two guards just below where they meet, or one guard twice if it holds the other.
     fn fork(&self, a: Guard, b: Guard) -> (Guard, Guard) {
-        let (mut a, mut b) = (self.ancestor_at(a, self[b].depth), self.ancestor_at(b, self[a].depth));
+        let mut a = self.ancestor_at(a, self[b].depth);
+        let mut b = self.ancestor_at(b, self[a].depth);
         while self[a].parent != self[b].parent {
-            (a, b) = (self[a].parent, self[b].parent);
+            let can_jump = self[a].jump != self[b].jump;
+            a = if can_jump { self[a].jump } else { self[a].parent };
+            b = if can_jump { self[b].jump } else { self[b].parent };
         }
         (a, b)
     }

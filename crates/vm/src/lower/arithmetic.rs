@@ -4,7 +4,10 @@ use super::{Lowering, unsupported};
 use crate::exec::doubles::DoubleOp;
 use crate::ir::{Builder, Op, Value};
 use shadelab_base::Result;
-use shadelab_glsl::spirv::{self, Instruction, word, words};
+use shadelab_glsl::spirv::{self, Instruction, Scalar, word, words};
+
+/// The NaN that arithmetic makes on x86. On ARM it has no sign, which `floatBitsToInt` must not show.
+const NEGATIVE_NAN: u32 = 0xffc0_0000;
 
 /// Something that can be an operation's argument: a value, or a literal.
 pub(super) trait Argument: Copy {
@@ -107,6 +110,10 @@ impl Lowering<'_> {
                 let halves = Vec::from_iter(a.iter().map(|&a| self.ir.compute(op, [a; 2], [a; 2])));
                 halves.into_iter().map(|halves| self.ir.pair(halves)).collect()
             }
+            (Bitcast, [a]) if shape.is_some_and(|shape| shape.scalar == Scalar::Float) => a
+                .iter()
+                .map(|&a| ir!(self.ir, Select(IEq(a, NEGATIVE_NAN), { NEGATIVE_NAN & !(1 << 31) }, a)))
+                .collect(),
             (Transpose, [a]) => transposed(a, rows),
             (Any, [a]) => vec![a.iter().fold(Value::ZERO, |any, &next| ir!(self.ir, Or(any, next)))],
             (All, [a]) => vec![a.iter().fold(Value::TRUE, |all, &next| ir!(self.ir, And(all, next)))],

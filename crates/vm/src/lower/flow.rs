@@ -21,10 +21,18 @@ const UNROLLED_TURNS_WITH_EXITS: usize = 16;
 /// What has been learnt about the shader's functions and loops.
 #[derive(Default)]
 pub(super) struct Knowledge<'a> {
+    functions: ById<&'a Function>,
     bodies: ById<Rc<Body<'a>>>,
     not_unrolled: FxHashSet<Id>,
     /// The cells that each loop was seen to change.
     carried: ById<BTreeSet<usize>>,
+}
+
+impl<'a> Knowledge<'a> {
+    pub fn new(functions: &'a [Function]) -> Self {
+        let functions = functions.iter().filter_map(|function| Some((function.def_id()?, function))).collect();
+        Self { functions, ..Self::default() }
+    }
 }
 
 struct Body<'a> {
@@ -34,13 +42,20 @@ struct Body<'a> {
 }
 
 /// One call's lanes that are on their way to somewhere.
-#[derive(Clone)]
 struct Call<'a> {
     body: Rc<Body<'a>>,
     arrivals: ById<Vec<Guard>>,
     returned: Vec<Guard>,
     /// Blocks that a constant condition could have jumped to.
     decided: Vec<Id>,
+}
+
+/// A cell that a loop changes.
+struct Carried {
+    cell: usize,
+    /// What it holds before the loop, and at the start of each turn.
+    before: Value,
+    phi: Value,
 }
 
 fn label(block: &Block) -> Id {
@@ -80,15 +95,9 @@ impl<'a> Body<'a> {
 impl<'a> Lowering<'a> {
     /// Inlines a call. Afterwards the guard holds the lanes that returned.
     pub(super) fn call(&mut self, id: Id, arguments: &[Id]) -> Result<Vec<Value>> {
-        let find = || {
-            self.module
-                .functions
-                .iter()
-                .find(|function| function.def_id() == Some(id))
-                .expect("glslang links every call")
-        };
-        let body = self.flow.bodies.entry(id).or_insert_with(|| Rc::new(Body::new(find()))).clone();
-        let (function, line) = (body.function, self.ir.line);
+        let function = self.flow.functions[&id];
+        let body = self.flow.bodies.entry(id).or_insert_with(|| Rc::new(Body::new(function))).clone();
+        let line = self.ir.line;
         self.functions.push(id);
         for (parameter, &argument) in
             function.parameters.iter().filter_map(|parameter| parameter.result_id).zip(arguments)
@@ -205,19 +214,31 @@ impl<'a> Lowering<'a> {
     /// Lowers a loop. Each attempt that does not work out is undone: what it added to the graph stays dead.
     fn repeat(&mut self, call: &mut Call<'a>, entry: Guard, range: Range<usize>) -> Result<()> {
         let header = label(call.body.blocks[range.start]);
-        let before = (call.clone(), self.variables.cells.clone(), self.ir.graph.effects.len());
+        let checkpoint = self.variables.cells.checkpoint();
+        let effects = self.ir.graph.effects.len();
+        let returned = call.returned.len();
+        let decided = call.decided.len();
+        // A loop is left only by its end, so no lanes from before it are on their way to its blocks.
+        let arrivals = std::mem::take(&mut call.arrivals);
         loop {
-            self.spend(self.variables.cells.len() / 64)?;
-            let done = match self.request.optimize && !self.flow.not_unrolled.contains(&header) {
-                true => self.unroll(call, entry, &range)? || !self.flow.not_unrolled.insert(header),
-                false => self.roll(call, entry, &range)?,
-            };
-            if done {
-                return Ok(());
+            if self.request.optimize && !self.flow.not_unrolled.contains(&header) {
+                if self.unroll(call, entry, &range)? {
+                    break;
+                }
+                self.flow.not_unrolled.insert(header);
+            } else if self.roll(call, entry, &range)? {
+                break;
             }
-            (*call, self.variables.cells) = (before.0.clone(), before.1.clone());
-            self.ir.graph.effects.truncate(before.2);
+            self.variables.cells.undo_to(checkpoint);
+            self.ir.graph.effects.truncate(effects);
+            call.returned.truncate(returned);
+            call.decided.truncate(decided);
+            call.arrivals.clear();
         }
+        for (block, guards) in std::mem::replace(&mut call.arrivals, arrivals) {
+            call.arrivals.entry(block).or_default().extend(guards);
+        }
+        Ok(())
     }
 
     /// Tries to lower a loop turn after turn, for as long as a constant decides whether it goes on.
@@ -245,18 +266,22 @@ impl<'a> Lowering<'a> {
             .find(|instruction| instruction.class.opcode == Op::Line)
             .map_or(self.ir.line, |line| word(line, 1));
         let carried = self.flow.carried.get(&label(header)).cloned().unwrap_or_default();
-        let (before, earlier_returns) = (self.variables.cells.clone(), call.returned.len());
+        let earlier_returns = call.returned.len();
         let inside = self.ir.open_loop(entry);
         let returned_before = self.ir.phi(Value::ZERO);
+        let mut phis = Vec::new();
         for &cell in &carried {
-            let first = self.ir.seen_by(entry, before[cell]);
-            self.variables.cells[cell] = self.ir.phi(first);
+            let before = self.variables.cells[cell];
+            let first = self.ir.seen_by(entry, before);
+            let phi = self.ir.phi(first);
+            self.variables.cells.set(cell, phi);
+            phis.push(Carried { cell, before, phi });
         }
-        let start = self.variables.cells.clone();
+        let discarded_at_start = self.variables.cells[Variables::DISCARDED];
+        let start = self.variables.cells.checkpoint();
         let again = self.turn(call, inside, range)?;
-        let changed: Vec<usize> = (0..start.len())
-            .filter(|cell| self.variables.cells[*cell] != start[*cell] && !carried.contains(cell))
-            .collect();
+        let mut changed = self.variables.cells.changed_since(start);
+        changed.retain(|cell| !carried.contains(cell));
         if !changed.is_empty() {
             self.ir.abandon_loop();
             self.flow.carried.entry(label(header)).or_default().extend(changed);
@@ -267,19 +292,21 @@ impl<'a> Lowering<'a> {
             .iter()
             .fold(returned_before, |so_far, &guard| self.ir.op(ir::Op::Or, &[so_far, self.ir.mask(guard)]));
         self.ir.carry(returned_before, returned);
-        carried.iter().for_each(|&cell| self.ir.carry(start[cell], self.variables.cells[cell]));
+        for Carried { cell, phi, .. } in &phis {
+            self.ir.carry(*phi, self.variables.cells[*cell]);
+        }
         self.ir.line = line;
         self.ir.close_loop(inside, again);
         let discarded = self.variables.cells[Variables::DISCARDED];
-        for &cell in &carried {
+        for Carried { cell, before, phi } in phis {
             let last = self.variables.cells[cell];
-            self.variables.cells[cell] =
-                if last == start[cell] { before[cell] } else { self.ir.merge(entry, last, before[cell]) };
+            let after = if last == phi { before } else { self.ir.merge(entry, last, before) };
+            self.variables.cells.set(cell, after);
         }
         // The lanes that go on after the loop are those that neither returned nor were discarded in it.
         let [left, mut rest] = self.ir.split(entry, if returns.is_empty() { Value::ZERO } else { returned });
         call.returned.extend(left);
-        if discarded != start[Variables::DISCARDED] {
+        if discarded != discarded_at_start {
             rest = rest.and_then(|rest| self.ir.split(rest, discarded)[1]);
         }
         call.arrivals.insert(exit, rest.into_iter().collect());

@@ -181,7 +181,8 @@ fn scalar_function(mut ir: &mut Builder, function: Function, [a, b, c, _]: [Valu
         FClamp | NClamp => ir!(ir, FMin(FMax(a, b), c)),
         SClamp => ir!(ir, SMin(SMax(a, b), c)),
         UClamp => ir!(ir, UMin(UMax(a, b), c)),
-        FMix => ir!(ir, FAdd(FMul(FSub(b, a), c), a)),
+        // The shorter `a + (b - a) c` misses `b` at c = 1 where `a` is far larger.
+        FMix => ir!(ir, FAdd(FMul(a, FSub(1f32, c)), FMul(b, c))),
         Step => ir!(ir, And(FLe(a, b), 1f32)),
         SmoothStep => {
             let t = ir!(ir, FMin(FMax(FDiv(FSub(c, a), FSub(b, a)), 0f32), 1f32));

@@ -2,6 +2,7 @@
 //! into scalars, variables become the values last stored in them, and branches become guards.
 
 mod arithmetic;
+mod cells;
 mod check;
 mod flow;
 mod library;
@@ -68,7 +69,7 @@ pub(crate) fn lower(program: &Program, shader: &Shader, request: &Request) -> Re
             guard: Guard::ALL,
             meanings: vec![Meaning::Unset; shader.module.bound],
             variables: Variables::new(in_memory),
-            flow: flow::Knowledge::default(),
+            flow: flow::Knowledge::new(&shader.module.functions),
             events: Vec::new(),
             functions: Vec::new(),
             taints: ById::default(),
@@ -191,6 +192,10 @@ impl<'a> Lowering<'a> {
                     self.step_into(pointer, self.scalars(index)[0])
                 });
                 self.meanings[instruction.result_id.unwrap_or(0) as usize] = Meaning::Pointer(pointer);
+                return Ok(());
+            }
+            Op::LifetimeStart => {
+                self.restart_local(first);
                 return Ok(());
             }
             Op::Store => return self.store(&self.pointer(first), &self.copy_of(second), Some(second)),

@@ -122,7 +122,8 @@ impl Lowering<'_> {
         let on_z = ir!(ir, FLe(FMax(FAbs(x), FAbs(y)), FAbs(z)));
         let on_y = ir!(ir, AndNot(FLe(FAbs(x), FAbs(y)), on_z));
         let major = ir!(ir, Select(on_z, z, Select(on_y, y, x)));
-        let sign = ir!(ir, And(major, { 1u32 << 31 }));
+        // Processors disagree on the sign bit of a NaN, so only a comparison may ask for it.
+        let sign = ir!(ir, And(FLt(major, 0f32), { 1u32 << 31 }));
         let s = ir!(ir, Select(on_y, x, Xor(Select(on_z, x, FNeg(z)), sign)));
         let t = ir!(ir, Select(on_y, Xor(z, sign), FNeg(y)));
         let scale = ir!(ir, FDiv(0.5f32, FAbs(major)));

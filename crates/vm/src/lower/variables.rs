@@ -1,6 +1,7 @@
 //! Variables. Each scalar is a *cell* that holds the IR value last stored in it, so most never touch memory.
 //! Only a large array that is indexed by a varying value, and holds varying values, lives in memory.
 
+use super::cells::Cells;
 use super::{ById, Lowering, Meaning};
 use crate::Slot;
 use crate::ir::{Kind, Op, Rate, Value};
@@ -42,9 +43,7 @@ enum Home {
 }
 
 pub(super) struct Variables {
-    pub cells: Vec<Value>,
-    /// What each cell holds before the shader starts.
-    initial: Vec<Value>,
+    pub cells: Cells,
     /// The homes of variables, and of the results of functions and phis.
     homes: ById<Home>,
     pub in_memory: FxHashSet<Id>,
@@ -60,14 +59,9 @@ impl Variables {
     pub const SHOWN: std::ops::Range<usize> = 1..4;
 
     pub fn new(in_memory: FxHashSet<Id>) -> Self {
-        Self {
-            cells: vec![Value::ZERO; Self::SHOWN.end],
-            initial: Vec::new(),
-            homes: ById::default(),
-            in_memory,
-            found_more_for_memory: false,
-            memory: 0,
-        }
+        let mut cells = Cells::default();
+        cells.add(&[Value::ZERO; Self::SHOWN.end]);
+        Self { cells, homes: ById::default(), in_memory, found_more_for_memory: false, memory: 0 }
     }
 
     pub fn has(&self, id: Id) -> bool {
@@ -79,8 +73,7 @@ impl Variables {
             self.homes.insert(id, Home::Memory(self.memory));
             self.memory += values.len();
         } else {
-            self.homes.insert(id, Home::Cells { start: self.cells.len(), writable });
-            self.cells.extend(values);
+            self.homes.insert(id, Home::Cells { start: self.cells.add(&values), writable });
         }
     }
 }
@@ -142,7 +135,6 @@ impl Lowering<'_> {
                 self.variables.add(id, self.scalar_kinds(kind).into_iter().map(unread).collect(), true);
             }
         }
-        self.variables.initial = self.variables.cells.clone();
         for global in
             module.globals.iter().filter(|global| matches!(global.class, StorageClass::Private | StorageClass::Output))
         {
@@ -221,6 +213,14 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// Makes a local zero and unwritten again. No guard is needed: lanes that are elsewhere cannot see it.
+    pub(super) fn restart_local(&mut self, id: Id) {
+        let Pointer { variable, kind, .. } = self.pointer(id);
+        self.clear_memory(variable, kind);
+        self.reset(variable, kind);
+        self.reset(self.shadow_of(variable), kind);
+    }
+
     /// Forgets a function's local variables, so that no loop round its call carries them.
     pub(super) fn leave_locals(&mut self, function: &Function) {
         for (id, kind) in locals(function) {
@@ -230,8 +230,9 @@ impl Lowering<'_> {
 
     fn reset(&mut self, id: Id, kind: Id) {
         if let Some(&Home::Cells { start, .. }) = self.variables.homes.get(&id) {
-            let cells = start..start + self.module.size(kind);
-            self.variables.cells[cells.clone()].copy_from_slice(&self.variables.initial[cells]);
+            for cell in start..start + self.module.size(kind) {
+                self.variables.cells.reset(cell);
+            }
         }
     }
 
@@ -251,7 +252,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn write_cell(&mut self, cell: usize, value: Value) {
-        self.variables.cells[cell] = self.ir.merge(self.guard, value, self.variables.cells[cell]);
+        let merged = self.ir.merge(self.guard, value, self.variables.cells[cell]);
+        self.variables.cells.set(cell, merged);
     }
 
     pub(super) fn read_scalar(&mut self, variable: Id, offset: usize) -> Value {

@@ -4,7 +4,7 @@
 use super::schedule::{Entry, Item, Schedule};
 use crate::exec::kernels::{Call, PATTERNS, Pattern};
 use crate::ir::{Graph, Guard, Kind, Op, Rate, Value};
-use crate::routine::{SampleStep, Step, Word};
+use crate::routine::{Array, SampleStep, Step, Word};
 use crate::{Operand, Routine};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::LazyLock;
@@ -82,20 +82,26 @@ pub(super) fn run(graph: &Graph, schedule: &Schedule) -> Routine {
 
 /// Before each entry: how many of the open skips go on, and which guards are tested anew.
 fn changes_of_guard(graph: &Graph, schedule: &Schedule) -> Vec<(usize, Vec<Guard>)> {
-    let (mut open, mut last) = (Vec::new(), Guard::ALL);
-    let change = |entry: &Entry| {
-        let common = graph.guards.common(last, entry.guard);
-        let below = |guard| {
-            graph.guards.chain(guard).take_while(move |&guard| guard != common).filter(|guard| schedule.tested[guard.0])
-        };
-        open.truncate(open.len() - below(last).count());
+    let guards = &graph.guards;
+    // For each guard, the first tested one among it and its ancestors.
+    let mut nearest = vec![Guard::ALL; schedule.tested.len()];
+    for guard in guards.all().skip(1) {
+        nearest[guard.0] = if schedule.tested[guard.0] { guard } else { nearest[guards[guard].parent.0] };
+    }
+    let mut open: Vec<Guard> = Vec::new();
+    let mut changes = Vec::new();
+    for entry in &schedule.entries {
+        while open.pop_if(|&mut guard| !guards.within(entry.guard, guard)).is_some() {}
+        let innermost = open.last().copied().unwrap_or(Guard::ALL);
+        let outwards =
+            std::iter::successors(Some(nearest[entry.guard.0]), |&guard| Some(nearest[guards[guard].parent.0]));
+        let mut opened = Vec::from_iter(outwards.take_while(|&guard| guard != innermost));
+        opened.reverse();
         let kept = open.len();
-        open.extend(below(entry.guard));
-        open[kept..].reverse();
-        last = entry.guard;
-        (kept, open[kept..].to_vec())
-    };
-    schedule.entries.iter().map(change).collect()
+        open.extend(&opened);
+        changes.push((kept, opened));
+    }
+    changes
 }
 
 /// For each entry, the values that nothing reads after it.
@@ -207,14 +213,23 @@ impl<'a> Allocator<'a> {
         self.homes[value.index()][0]
     }
 
-    /// Puts a lookup's entries side by side in the table.
-    fn table(&mut self, entries: &'a [Value]) -> std::ops::Range<usize> {
+    /// Finds a lookup's entries evenly spaced among the uniforms, or else puts them side by side in the table.
+    fn array(&mut self, entries: &'a [Value]) -> Array {
+        let kinds = || entries.iter().map(|&entry| self.graph[entry].kind);
+        if let [Kind::Uniform { block, word: start }, Kind::Uniform { word: second, .. }] =
+            Vec::from_iter(kinds().take(2))[..]
+            && second > start
+            && kinds()
+                .eq((start..).step_by(second - start).map(|word| Kind::Uniform { block, word }).take(entries.len()))
+        {
+            return Array { block: Some(block), start, stride: (second - start) as u32 };
+        }
         if !self.tables.contains_key(entries) {
             let words: Vec<u32> = entries.iter().map(|&entry| self.word(entry)).collect();
             self.tables.insert(entries, self.routine.words.len());
             self.routine.words.extend(words.into_iter().map(|word| Word::Op(Op::Copy, [word, 0, 0])));
         }
-        self.tables[entries]..self.tables[entries] + entries.len()
+        Array { block: None, start: self.tables[entries], stride: 1 }
     }
 
     fn op(&mut self, op: Op, out: u32, operands: &[Operand]) {
@@ -270,7 +285,7 @@ impl<'a> Allocator<'a> {
             Kind::Merge(_) => return self.op(Op::Select, out, &operands),
             Kind::Phi => return self.op(Op::Copy, out, &operands),
             Kind::Fused(kernel) => Step::Kernel(Call::new(kernel, out, &operands)),
-            Kind::Lookup => Step::Lookup { out, index: operands[0], table: self.table(&node.args[1..]) },
+            Kind::Lookup => Step::Lookup { out, index: operands[0], array: self.array(&node.args[1..]) },
             Kind::Sample { sampler, filtered } => Step::Sample(Box::new(SampleStep {
                 out: [0, 1, 2, 3].map(|index| home[index]),
                 sampler,

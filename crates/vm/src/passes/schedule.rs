@@ -10,6 +10,10 @@ use rustc_hash::FxHashMap;
 /// A skip's test, and a branch that is sometimes mispredicted, cost about this many additions.
 const WORTH_SKIPPING: u32 = 6;
 
+/// Entering a guard takes a test for it and for each tested ancestor. So of a long chain, such as that of a
+/// `switch`, only this many at each end are tested.
+const CHAIN_END: usize = 32;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Item {
     Node(Value),
@@ -43,13 +47,16 @@ pub(super) fn run(graph: &Graph, optimize: bool) -> Schedule {
                 Item::Enter(_) => WORTH_SKIPPING,
             };
         }
+        let mut heights = vec![0; tested.len()];
         for guard in graph.guards.all().skip(1).rev() {
             let branch = graph.guards[guard];
+            heights[branch.parent.0] = heights[branch.parent.0].max(heights[guard.0] + 1);
             costs[branch.parent.0] = costs[branch.parent.0].saturating_add(costs[guard.0]);
             let least = if graph[branch.mask].rate == Rate::Varying { WORTH_SKIPPING } else { 1 };
             // A loop's own guard always has a lane.
+            let can_be_empty = graph[branch.mask].kind != Kind::Phi || branch.sibling.is_some();
             tested[guard.0] =
-                costs[guard.0] >= least && (graph[branch.mask].kind != Kind::Phi || branch.sibling.is_some());
+                costs[guard.0] >= least && can_be_empty && branch.depth.min(heights[guard.0]) <= CHAIN_END;
         }
     }
     Schedule { entries: Demands::new(graph, &order, &uses, &tested).entries(&order), tested }
@@ -148,8 +155,7 @@ impl<'a> Demands<'a> {
         // A loop is skipped whole or not at all, and no guard can be tested before its mask is known.
         let entry = graph.scopes[node.scope].entry;
         let demand = if node.kind == Kind::Phi { entry } else { self.narrowed(entry, demand) };
-        let demand =
-            guards.chain(demand).find(|guard| self.ready[guard.0] < self.position[value.index()]).unwrap_or(Guard::ALL);
+        let demand = guards.innermost(demand, |guard| self.ready[guard.0] < self.position[value.index()]);
         let (mut guard, mut in_place) = (demand, false);
         match (node.kind, &node.args[..]) {
             (Kind::Merge(stored), &[mask, new, old]) => {

@@ -24,13 +24,19 @@ fn compile(source: &str, optimize: bool) -> Result<Compiled> {
 impl Compiled {
     /// Each lane's output for its input, or none if it was discarded.
     fn run(&self, machine: &mut Machine, uniforms: &[u32], inputs: &[[u32; 2]]) -> Result<Vec<Option<Vec<u32>>>> {
-        let table = self.routine.table(&[uniforms], &[]);
+        let uniforms = [uniforms.into()];
+        let table = self.routine.table(&uniforms, &[]);
         assert!(self.program.shader(Stage::Fragment).unwrap().inputs.len() <= 1);
         machine.prepare(&self.routine);
         for (register, slot) in self.routine.inputs.iter().enumerate() {
             machine.input(register).iter_mut().zip(inputs).for_each(|(lane, input)| *lane = input[slot.component]);
         }
-        machine.run(&self.routine, Bindings { table: &table, textures: &[] }, inputs.len(), &mut |_, _, _| {})?;
+        machine.run(
+            &self.routine,
+            Bindings { table: &table, uniforms: &uniforms, textures: &[] },
+            inputs.len(),
+            &mut |_, _, _| {},
+        )?;
         let results = machine.results(&table);
         let kept = |lane| self.routine.discarded.is_none_or(|mask| results(mask).lane(lane) == 0);
         let output = |lane| self.routine.outputs.iter().map(|&output| results(output).lane(lane)).collect();

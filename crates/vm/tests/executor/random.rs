@@ -19,7 +19,7 @@ const BINARY: [Binary; 8] = [
     ("(A % 3u == 0u ? A : B)", |a, b| if a % 3 == 0 { a } else { b }),
     ("uint(float(A & 255u) * 0.7 + float(B & 255u))", |a, b| ((a & 255) as f32 * 0.7 + (b & 255) as f32) as u32),
     ("uint(mix(float(A & 63u), 9.0, float(B & 7u) / 8.0))", |a, b| {
-        ((9.0 - (a & 63) as f32) * ((b & 7) as f32 / 8.0) + (a & 63) as f32) as u32
+        ((a & 63) as f32 * (1.0 - (b & 7) as f32 / 8.0) + 9.0 * ((b & 7) as f32 / 8.0)) as u32
     }),
 ];
 

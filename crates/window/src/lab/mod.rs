@@ -1,11 +1,14 @@
 //! All that the window knows, and all that input does to it. Nothing here needs a window.
 //!
 //! The scene on screen is the file's scene plus a list of the user's edits. When the file changes, the
-//! edits are made again on the new scene, which is how the camera and the sliders stay.
+//! edits are made again on the new scene, which is how the camera and the sliders stay. An edit of a value that
+//! has changed in the file is dropped instead: the latest edit wins, wherever it was made.
 
 mod camera;
 mod keys;
 mod saving;
+#[cfg(test)]
+mod saving_tests;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +18,8 @@ pub(crate) use saving::Saved;
 use glam::Vec3;
 use shadelab_base::Result;
 use shadelab_scene::{Light, Motion, Object, Scene, Value, View};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 /// One change that the user made.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +65,11 @@ pub(crate) fn vector(vector: Vec3) -> Value {
     vector.to_array().map(number).to_vec().into()
 }
 
+/// A path from the command line, where a uniform that the scene does not mention may go by its bare name.
+fn full_path(scene: &Scene, path: &str) -> String {
+    if scene.get(path).is_ok() { path.to_owned() } else { format!("uniforms.{path}") }
+}
+
 pub(crate) struct Lab {
     pub scene: Scene,
     /// The scene as its file has it.
@@ -67,8 +77,8 @@ pub(crate) struct Lab {
     /// The settings from the command line, and the edits since.
     given: Vec<(String, Value)>,
     edits: Vec<Edit>,
-    /// The paths that the user has set here, and an editor has changed in the file since.
-    contested: Vec<String>,
+    /// The files that the scene names, as of its last audit.
+    pub named_files: BTreeSet<PathBuf>,
     pub paused: bool,
     /// The camera of the last frame, with what the scene leaves out filled in.
     pub view: Option<View>,
@@ -83,7 +93,7 @@ impl Lab {
             base: scene,
             given,
             edits: Vec::new(),
-            contested: Vec::new(),
+            named_files: BTreeSet::new(),
             paused: false,
             view: None,
             revision: 0,
@@ -95,28 +105,40 @@ impl Lab {
     /// Makes the scene anew from its file's. An edit that no longer applies is passed over, but kept.
     fn replay(&mut self) {
         self.scene = self.base.clone();
-        let bare_uniforms = |(path, value): &(String, Value)| {
-            (if self.scene.get(path).is_ok() { path.clone() } else { format!("uniforms.{path}") }, value.clone())
-        };
-        let given = Edit::Set(self.given.iter().map(bare_uniforms).collect());
-        [&given].into_iter().chain(&self.edits).for_each(|edit| drop(edit.apply(&mut self.scene)));
+        drop(self.given_to(&self.base).apply(&mut self.scene));
+        for edit in &self.edits {
+            drop(edit.apply(&mut self.scene));
+        }
         self.revision += 1;
+    }
+
+    /// The settings from the command line as an edit of a file's scene.
+    fn given_to(&self, base: &Scene) -> Edit {
+        Edit::Set(self.given.iter().map(|(path, value)| (full_path(base, path), value.clone())).collect())
     }
 
     /// Takes the scene that its file holds now.
     pub fn reload(&mut self, base: Scene) {
-        let differs = |path: &&str| self.base.get(path).ok() != base.get(path).ok();
-        let contested = Vec::from_iter(
-            self.edits
-                .iter()
-                .flat_map(Edit::paths)
-                .chain(self.given.iter().map(|(path, _)| path.as_str()))
-                .filter(differs)
-                .map(String::from),
-        );
-        self.contested.extend(contested);
+        let differs = |old: &Scene, new: &Scene, path: &str| old.get(path).ok() != new.get(path).ok();
+        let time = if differs(&self.base, &base, "time") { base.settings.time } else { self.time() };
+        // Each edit is judged after those before it, which may have added, removed or renumbered things.
+        let mut old = self.base.clone();
+        let mut new = base.clone();
+        drop(self.given_to(&self.base).apply(&mut old));
+        self.given.retain(|(path, _)| !differs(&self.base, &base, &full_path(&base, path)));
+        drop(self.given_to(&base).apply(&mut new));
+        self.edits.retain(|edit| {
+            // What the file no longer has, it may have again after the next save.
+            let is_stale = edit.paths().any(|path| new.get(path).is_ok() && differs(&old, &new, path));
+            drop(edit.apply(&mut old));
+            if !is_stale {
+                drop(edit.apply(&mut new));
+            }
+            !is_stale
+        });
         self.base = base;
-        self.replay_at_this_time();
+        self.replay();
+        self.scene.settings.time = time;
     }
 
     fn replay_at_this_time(&mut self) {

@@ -1,7 +1,9 @@
 //! Saves the scene that is on screen, without ever overwriting other work unasked.
 
 use super::Lab;
+use shadelab_base::outputs::Outputs;
 use shadelab_base::{Error, Result, files, limits};
+use shadelab_frame::PictureFile;
 use shadelab_scene::{Format, Scene};
 use std::path::{Path, PathBuf};
 
@@ -12,17 +14,11 @@ pub(crate) enum Saved {
     WouldOverwrite(String),
 }
 
-fn on_disk(path: &Path) -> Option<String> {
-    files::read(path, limits::SCENE_BYTES).ok().map(|bytes| files::text(&bytes).into_owned())
-}
-
-/// The first of `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on that is not there yet.
-fn unused(folder: &Path, stem: &str, extension: &str) -> PathBuf {
-    let name = |count| if count == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{count}.{extension}") };
-    (1..)
-        .map(|count| folder.join(name(count)))
-        .find(|path| path.symlink_metadata().is_err())
-        .expect("some name is free")
+/// Those of `STEM.EXTENSION`, `STEM-2.EXTENSION` and so on that are not there yet.
+fn unused(folder: &Path, stem: &str, extension: &str) -> impl Iterator<Item = PathBuf> {
+    let name =
+        move |count| if count == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{count}.{extension}") };
+    (1..).map(move |count| folder.join(name(count))).filter(|path| path.symlink_metadata().is_err())
 }
 
 impl Lab {
@@ -34,41 +30,56 @@ impl Lab {
     /// A name to offer for a new file.
     pub fn new_file(&self) -> PathBuf {
         let origin = &self.base.origin;
-        unused(origin.folder(), &origin.stem(), if origin.format == Format::Glib { "glib" } else { "toml" })
+        let extension = if origin.format == Format::Glib { "glib" } else { "toml" };
+        unused(origin.folder(), &origin.stem(), extension).next().expect("some name is free")
     }
 
-    pub fn new_screenshot(&self) -> PathBuf {
-        unused(Path::new(""), &self.base.origin.stem(), "png")
+    /// A new file in the current folder, under a name that the scene has no use for.
+    pub fn new_screenshot(&self) -> Result<PictureFile> {
+        let mut outputs = Outputs::sparing(&self.named_files);
+        let stem = self.base.origin.stem();
+        let path = unused(Path::new(""), &stem, "png").find(|path| outputs.is_free(path)).expect("some name is free");
+        PictureFile::claim(&mut outputs, &path)
     }
 
-    /// Saves the scene at the size of the picture on screen. Only with `overwrite` does other work give way.
-    pub fn save(&mut self, path: &Path, size: [u32; 2], overwrite: bool) -> Result<Saved> {
+    /// What writing `text` to `file` would lose.
+    fn loss(&self, file: &Path, text: &str) -> Option<String> {
+        let is_own = self.own_file().is_some_and(|own| files::is_same(own, file));
+        let expected = if is_own { &self.base.origin.text } else { text };
+        let bytes = files::read(file, limits::SCENE_BYTES);
+        if !file.exists() || bytes.is_ok_and(|bytes| files::text(&bytes) == expected) {
+            return None;
+        }
+        let state = if is_own { "has been edited since it was last loaded" } else { "exists already" };
+        Some(format!("{} {state}.", file.display()))
+    }
+
+    /// Saves the user's changes. Only with `overwrite` does other work give way.
+    pub fn save(&mut self, path: &Path, overwrite: bool) -> Result<Saved> {
+        // The window's size and the moment on screen are not changes to the scene.
         let mut scene = self.scene.clone();
-        scene.settings.size = size;
+        scene.settings.size = self.base.settings.size;
+        scene.settings.time = self.base.settings.time;
         let contents = scene.files_to_save(&self.base, path)?;
-        let is_own = self.own_file().is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok());
-        let loss =
-            |(file, text): &(PathBuf, String)| match (file.exists().then(|| on_disk(file)), is_own && file == path) {
-                (None, _) => None,
-                (Some(old), true) if old.as_deref() != Some(&self.base.origin.text) => {
-                    Some(format!("{} has been edited since it was last loaded.", file.display()))
-                }
-                (Some(_), true) => self
-                    .contested
-                    .first()
-                    .map(|setting| format!("`{setting}` has been changed both here and in {}.", file.display())),
-                (Some(old), false) => {
-                    (old.as_ref() != Some(text)).then(|| format!("{} exists already.", file.display()))
-                }
-            };
-        if let Some(loss) = contents.iter().find_map(loss).filter(|_| !overwrite) {
+        let (_, text) = &contents[0];
+        let saved = Scene::parse(text, path)
+            .map_err(|error| Error::input(format!("nothing was saved, since it would not open again: {error}")))?;
+        let own = self.own_file();
+        let mut outputs = Outputs::sparing(self.named_files.iter().filter(|file| Some(file.as_path()) != own));
+        let claimed = contents.iter().map(|(file, _)| outputs.claim(file)).collect::<Result<Vec<_>>>()?;
+        if let Some(loss) = contents.iter().find_map(|(file, text)| self.loss(file, text)).filter(|_| !overwrite) {
             return Ok(Saved::WouldOverwrite(loss));
         }
-        let saved = Scene::parse(&contents[0].1, path)
-            .map_err(|error| Error::input(format!("nothing was saved, since it would not open again: {error}")))?;
-        contents.iter().rev().try_for_each(|(file, text)| files::write(file, text.as_bytes()))?;
-        *self =
-            Self { paused: self.paused, view: self.view, revision: self.revision + 1, ..Self::new(saved, Vec::new()) };
+        // The scene comes last, so that it never names a file that is not there yet.
+        for (output, (_, text)) in claimed.iter().zip(&contents).skip(1) {
+            output.write(text.as_bytes())?;
+        }
+        let original = own.and_then(|own| files::read(own, limits::SCENE_BYTES).ok()).unwrap_or_default();
+        claimed[0].write(&files::encoded_like(&original, text))?;
+        self.base = saved;
+        self.given.clear();
+        self.edits.clear();
+        self.replay_at_this_time();
         Ok(Saved::Done)
     }
 }

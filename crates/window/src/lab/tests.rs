@@ -3,7 +3,6 @@ use glam::Vec2;
 use shadelab_cpu::Cpu;
 use shadelab_frame::{Backend, Image};
 use shadelab_scene::{Assets, Shading, Shape, compose};
-use std::fs;
 
 const SIZE: [u32; 2] = [96, 64];
 
@@ -11,7 +10,7 @@ fn lesson(name: &str) -> Lab {
     Lab::new(Scene::open(name).unwrap(), Vec::new())
 }
 
-fn picture(scene: &Scene) -> Image {
+pub(super) fn picture(scene: &Scene) -> Image {
     let (mut cpu, mut scene) = (Cpu::new(), scene.clone());
     scene.settings.size = SIZE;
     cpu.draw(&compose(&scene, &mut Assets::default(), scene.settings.time).unwrap()).unwrap();
@@ -112,74 +111,13 @@ fn a_saved_lesson_renders_the_picture_on_screen_and_keeps_its_comments() {
             folder.path().join("mine.toml"),
             lab.base.origin.text.lines().next().unwrap().to_owned(),
         );
-        assert_eq!(lab.save(&path, SIZE, false).unwrap(), Saved::Done);
-        let saved = Scene::open(&path).unwrap();
+        assert_eq!(lab.save(&path, false).unwrap(), Saved::Done);
+        let mut saved = Scene::open(&path).unwrap();
+        saved.settings.time = lab.time();
         assert!(
             picture(&saved) == shown && saved.origin.text.starts_with(&comment) && !lab.has_unsaved_changes(),
             "{}",
             saved.origin.text
         );
     }
-}
-
-#[test]
-fn a_reload_keeps_edits_and_a_save_never_overwrites_an_editors_work_unasked() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.toml");
-    let text = |background, scale| {
-        format!(
-            "background = {background}\r\nsize = [96, 64]\r\n\r\n[[object]]\r\nshape = \"cube\"\r\nscale   = {scale}  # big\r\n"
-        )
-    };
-    fs::write(&path, text(0, 2)).unwrap();
-    let mut lab = Lab::new(Scene::open(&path).unwrap(), Vec::new());
-    lab.edit(Edit::set("object.0.scale", 3)).unwrap();
-
-    fs::write(&path, text(1, 2)).unwrap();
-    assert!(matches!(lab.save(&path, SIZE, false).unwrap(), Saved::WouldOverwrite(_)));
-    lab.reload(Scene::open(&path).unwrap());
-    assert_eq!(lab.save(&path, SIZE, false).unwrap(), Saved::Done);
-    assert_eq!(fs::read_to_string(&path).unwrap(), text(1, 3));
-
-    lab.edit(Edit::set("object.0.scale", 4)).unwrap();
-    fs::write(&path, text(1, 5)).unwrap();
-    lab.seek(2.0);
-    lab.reload(Scene::open(&path).unwrap());
-    assert_eq!((lab.scene.objects[0].scale.0.x, lab.time()), (4.0, 2.0));
-    assert!(matches!(lab.save(&path, SIZE, false).unwrap(), Saved::WouldOverwrite(_)));
-    assert_eq!(fs::read_to_string(&path).unwrap(), text(1, 5));
-}
-
-#[test]
-fn a_saved_glib_file_has_its_sliders_moved_and_renders_the_same() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.glib");
-    fs::write(
-        folder.path().join("a.frag"),
-        "uniform float uA; uniform vec4 uC; void main() { gl_FragColor = vec4(uA * uC.rgb, 1); }",
-    )
-    .unwrap();
-    fs::write(&path, "LookAt 0 0 3 0 0 0 0 1 0\nFragment a.frag\nProgram P uA <0. .5 1.> \\\n uC {1 1 1}\nTeapot")
-        .unwrap();
-    let mut lab = Lab::new(Scene::open(&path).unwrap(), Vec::new());
-    lab.edit(Edit::Set(vec![("uA".into(), 0.75.into()), ("uC".into(), vec![1, 0, 1].into())])).unwrap();
-    lab.move_camera(Gesture::Turn(Vec2::splat(0.1)));
-    let shown = picture(&lab.scene);
-    lab.save(&path, SIZE, false).unwrap();
-    let saved = Scene::open(&path).unwrap();
-    assert!(
-        saved.origin.text.contains("uA <0. 0.75 1.> \\\n uC {1 0 1}\nTeapot\n") && picture(&saved) == shown,
-        "{}",
-        saved.origin.text
-    );
-}
-
-#[test]
-fn a_saved_model_opens_from_another_folder() {
-    let (here, there) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    fs::write(here.path().join("a.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
-    let mut lab = Lab::new(Scene::open(here.path().join("a.obj")).unwrap(), Vec::new());
-    let (shown, path) = (picture(&lab.scene), there.path().join("a.toml"));
-    lab.save(&path, SIZE, false).unwrap();
-    assert!(picture(&Scene::open(&path).unwrap()) == shown);
 }

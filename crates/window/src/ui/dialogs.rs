@@ -57,7 +57,7 @@ impl App {
     }
 
     fn save(&mut self, path: PathBuf, overwrite: bool, next: Next, context: &Context) {
-        match self.lab.save(&path, self.viewport.pixels, overwrite) {
+        match self.lab.save(&path, overwrite) {
             Ok(Saved::Done) => {
                 self.notify(format!("Saved {}", path.display()));
                 self.loaded();

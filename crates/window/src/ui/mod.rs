@@ -84,7 +84,7 @@ impl App {
         Self {
             lab: Lab::new(scene, options.changes),
             engine: Engine::start(move || waker.request_repaint()),
-            screen: Screen::new(context.gl.clone().expect("eframe is built for OpenGL"), options.on_cpu),
+            screen: Screen::new(context, options.on_cpu),
             aids: Aids::default(),
             inspect: Inspect::default(),
             inspection: Inspection::default(),
@@ -139,7 +139,9 @@ impl App {
                     let drawn = shown.and_then(|mut shown| {
                         (self.lab.view, self.inspection) = (Some(shown.view), std::mem::take(&mut shown.inspection));
                         if let Some(audited) = shown.audit.take() {
-                            (self.audit, self.warnings) = audited;
+                            self.audit = audited.audit;
+                            self.warnings = audited.warnings;
+                            self.lab.named_files = audited.named_files;
                         }
                         self.screen.show(*shown, context, frame)
                     });
@@ -197,12 +199,12 @@ impl App {
     }
 
     fn screenshot(&mut self) {
-        let path = self.lab.new_screenshot();
-        let saved = self
-            .screen
-            .image(self.viewport.divider)
-            .map(|image| image.save(&path).map(|()| self.notify(format!("Saved {}", path.display()))));
-        self.report(saved.unwrap_or(Ok(())));
+        let Some(image) = self.screen.image(self.viewport.divider) else { return };
+        let saved = self.lab.new_screenshot().and_then(|file| file.write(&image).map(|()| file));
+        match saved {
+            Ok(file) => self.notify(format!("Saved {}", file.path().display())),
+            Err(error) => self.notify(error),
+        }
     }
 
     /// Lets time pass: for the scene, if anything in it moves, and for the keys that are held.

@@ -43,7 +43,7 @@ impl App {
             segments(ui, names, |index| *switches[index]).into_iter().for_each(|index| *switches[index] ^= true);
             if is_lit {
                 let split = segments(ui, &SPLITS.map(|split| split.0), |index| aids.split == Some(index));
-                aids.split = split.map_or(aids.split, |index| Some(index).filter(|_| aids.split != split));
+                aids.split = split.map_or(aids.split, |index| (aids.split != split).then_some(index));
             }
             row(ui, "camera", |ui| {
                 form.choice(ui, "camera.control", Control::WORDS, scene.settings.camera.control as usize)

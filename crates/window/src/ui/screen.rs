@@ -17,8 +17,8 @@ enum Side {
 }
 
 pub(super) struct Screen {
-    /// One for each side of a split view.
-    renderers: [Renderer; 2],
+    /// One for each side of a split view, or why the window's context is too old for them.
+    renderers: Result<Vec<Renderer>>,
     registered: FxHashMap<glow::Texture, TextureId>,
     sides: Vec<Side>,
     /// Whether the user chose the `cpu` back end or not, if they chose.
@@ -31,9 +31,10 @@ pub(super) struct Screen {
 
 impl Screen {
     #[allow(unsafe_code, reason = "the boundary to OpenGL")]
-    pub fn new(gl: Arc<glow::Context>, chosen: Option<bool>) -> Self {
+    pub fn new(context: &eframe::CreationContext, chosen: Option<bool>) -> Self {
+        let load = context.get_proc_address.as_deref().expect("eframe is built for OpenGL");
         // SAFETY: eframe keeps its context current whenever it calls the app, and only the app has these.
-        let renderers = [gl.clone(), gl].map(|gl| unsafe { Renderer::new(gl) });
+        let renderers = (0..2).map(|_| unsafe { Renderer::new(load) }).collect();
         let mut screen = Self {
             renderers,
             registered: FxHashMap::default(),
@@ -48,7 +49,7 @@ impl Screen {
     }
 
     fn prefers_cpu(&self) -> bool {
-        self.chosen.unwrap_or_else(|| self.renderers[0].is_software())
+        self.chosen.unwrap_or_else(|| self.renderers.as_ref().ok().is_none_or(|renderers| renderers[0].is_software()))
     }
 
     pub fn choose_backend(&mut self) {
@@ -63,12 +64,15 @@ impl Screen {
     }
 
     pub fn device(&self) -> String {
-        if self.on_cpu { shadelab_cpu::Cpu::new().device() } else { self.renderers[0].device() }
+        match &self.renderers {
+            Ok(renderers) if !self.on_cpu => renderers[0].device(),
+            _ => shadelab_cpu::Cpu::new().device(),
+        }
     }
 
     pub fn show(&mut self, shown: Shown, context: &egui::Context, frame: &mut eframe::Frame) -> Result<()> {
         let (began, count) = (Instant::now(), shown.pictures.len());
-        for (index, (picture, renderer)) in shown.pictures.into_iter().zip(&mut self.renderers).enumerate() {
+        for (index, picture) in shown.pictures.into_iter().enumerate() {
             let side = match picture {
                 Picture::Drawn(image) => {
                     let image = Arc::new(image);
@@ -80,6 +84,7 @@ impl Screen {
                     Side::Uploaded(handle, image)
                 }
                 Picture::Composed(composed) => {
+                    let renderer = &mut self.renderers.as_mut().map_err(|error| error.clone())?[index];
                     renderer.draw(&composed)?;
                     let texture = renderer.opaque_texture().expect("it has drawn");
                     Side::Native(
@@ -116,14 +121,14 @@ impl Screen {
 
     /// What [`Self::paint`] paints.
     pub fn image(&self, divider: f32) -> Option<Image> {
-        let read = |(side, renderer): (&Side, &Renderer)| match side {
+        let read = |(index, side): (usize, &Side)| match side {
             Side::Uploaded(_, image) => Image::new(
                 image.resolution().map(|side| side as u32),
                 image.as_raw().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect(),
             ),
-            Side::Native(_) => renderer.read(),
+            Side::Native(_) => self.renderers.as_ref().expect("one of them drew it")[index].read(),
         };
-        self.sides.iter().zip(&self.renderers).map(read).reduce(|left, right| {
+        self.sides.iter().enumerate().map(read).reduce(|left, right| {
             let width = left.size()[0] as usize;
             let pick = |(index, (left, right)): (usize, (&[u8; 3], &[u8; 3]))| {
                 *if ((index % width) as f32) < divider * width as f32 { left } else { right }

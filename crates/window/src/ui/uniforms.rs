@@ -11,23 +11,22 @@ use shadelab_scene::{Audit, Look, Scene, Uniform};
 const MOST_OBJECTS: usize = 64;
 
 pub(super) fn show(ui: &mut Ui, scene: &Scene, audit: &Audit, edits: &mut Vec<Edit>) {
-    let mut rows = Vec::from_iter(scene.uniforms.0.iter().map(|(name, uniform)| (None, name, uniform)));
+    let mut rows = Vec::from_iter(scene.uniforms.iter().map(|(name, uniform)| (None, name, uniform)));
     for (index, object) in scene.objects.iter().enumerate().take(MOST_OBJECTS) {
-        for (name, uniform) in &object.uniforms.0 {
+        for (name, uniform) in object.uniforms.iter() {
             // What all objects that have it say alike gets one control for all.
             let mut others = scene.objects.iter().filter_map(|other| other.uniforms.get(name));
             let shared = scene.uniforms.get(name).is_none() && others.all(|other| other == uniform);
             if !shared || !rows.iter().any(|row| row.1 == name) {
-                rows.push((Some(index).filter(|_| !shared), name, uniform));
+                rows.push(((!shared).then_some(index), name, uniform));
             }
         }
     }
     rows.extend(
         audit
             .defaults
-            .0
             .iter()
-            .filter(|(name, _)| !scene.uniform_names().any(|known| known == name))
+            .filter(|(name, _)| !scene.uniform_names().any(|known| known == *name))
             .map(|(name, uniform)| (None, name, uniform)),
     );
     rows.retain(|(_, name, uniform)| {
