@@ -4,9 +4,9 @@
 mod renderer;
 mod scene;
 
-pub use renderer::{Backend, Renderer};
+pub use renderer::{Backend, Floats, Renderer};
 pub use scene::Scene;
 pub use shadelab_base::{Error, ErrorKind, Place, Result};
-pub use shadelab_debug::{Explanation, Fate, Finding, Fragment, LightTerms, Show, Step, Vertex};
+pub use shadelab_debug::{Explanation, Fate, Finding, Fragment, LightTerms, Show, Step, TargetRead, Vertex};
 pub use shadelab_frame::{Comparison, Image, Tolerance};
 pub use shadelab_scene::{LESSONS, Value};

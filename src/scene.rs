@@ -1,17 +1,26 @@
 //! A scene with the files that it has loaded.
 
 use crate::{Backend, Error, Explanation, Finding, Image, Renderer, Result, Value};
+use shadelab_compose::{Composer, Timeline};
 use shadelab_cpu::Cpu;
-use shadelab_frame::Frame;
-use shadelab_scene::{Assets, Audit, compose, parse_changes};
+use shadelab_frame::{Backend as _, Frame};
+use shadelab_scene::parse_changes;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Something to render: a lesson, a TOML or GLIB scene, or a model.
 ///
 /// It loads its meshes, textures and shaders when they are first needed, and keeps them.
 pub struct Scene {
     pub(crate) scene: shadelab_scene::Scene,
-    pub(crate) assets: Assets,
+    pub(crate) composer: Composer,
+    /// Differs from scene to scene, and after every change but one of the time.
+    pub(crate) revision: u64,
+}
+
+fn new_revision() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
 impl std::fmt::Debug for Scene {
@@ -22,12 +31,12 @@ impl std::fmt::Debug for Scene {
 
 impl Scene {
     fn new(scene: shadelab_scene::Scene) -> Self {
-        Self { scene, assets: Assets::default() }
+        Self { scene, composer: Composer::default(), revision: new_revision() }
     }
 
     /// Opens a lesson by its name, or a `.toml`, `.glib` or model file.
     pub fn open(input: impl AsRef<Path>) -> Result<Self> {
-        shadelab_scene::Scene::open(input).map(Self::new)
+        shadelab_formats::open(input).map(Self::new)
     }
 
     /// Builds a scene from TOML text. The files that it names are relative to `folder`.
@@ -44,7 +53,7 @@ impl Scene {
     /// # Ok::<(), shadelab::Error>(())
     /// ```
     pub fn from_toml(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
-        shadelab_scene::Scene::parse(text, folder.as_ref().join("scene.toml")).map(Self::new)
+        shadelab_formats::parse(text, folder.as_ref().join("scene.toml")).map(Self::new)
     }
 
     /// The file's name without its extension, or the lesson's name.
@@ -68,12 +77,19 @@ impl Scene {
     /// # Ok::<(), shadelab::Error>(())
     /// ```
     pub fn set(&mut self, path: &str, value: impl Into<Value>) -> Result<()> {
-        self.scene.set_declared(&[(path.to_owned(), value.into())], &mut self.assets)
+        self.change(&[(path.to_owned(), value.into())])
     }
 
     /// Makes several changes, each written `PATH=VALUE` as after `--set`. Only their result has to make sense.
     pub fn apply(&mut self, changes: &[impl AsRef<str>]) -> Result<()> {
-        self.scene.set_declared(&parse_changes(changes)?, &mut self.assets)
+        self.change(&parse_changes(changes)?)
+    }
+
+    fn change(&mut self, changes: &[(String, Value)]) -> Result<()> {
+        if changes.iter().any(|(path, _)| path != "time") {
+            self.revision = new_revision();
+        }
+        self.composer.set(&mut self.scene, changes)
     }
 
     /// The time that it is shown at, in seconds: its `time` setting.
@@ -88,20 +104,20 @@ impl Scene {
 
     /// Loads all that the scene needs, and returns what is odd about it, short of an error.
     pub fn warnings(&mut self) -> Result<Vec<Error>> {
-        let audit = Audit::of(&self.scene, &mut self.assets)?;
-        let empty = self
-            .scene
-            .objects
-            .is_empty()
-            .then(|| Error::input("the scene has no objects").at(self.scene.place("object")));
-        Ok([self.scene.warnings.clone(), self.assets.warnings(), audit.unused, audit.unset, Vec::from_iter(empty)]
-            .concat())
+        let scene = &self.scene;
+        let audit = self.composer.audit(scene)?;
+        let mut warnings =
+            [scene.warnings.clone(), self.composer.assets.warnings(), audit.unused, audit.unset].concat();
+        if scene.objects.is_empty() && scene.passes.iter().all(|pass| pass.fullscreen.is_none()) {
+            warnings.push(Error::input("the scene has no objects").at(scene.place("object")));
+        }
+        Ok(warnings)
     }
 
     /// Its own file, and all that it names, used or not. What its models and shaders name in turn is among them
     /// once they are loaded.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.scene.named_files(&self.assets).into_iter().collect()
+        self.composer.named_files(&self.scene).into_iter().collect()
     }
 
     /// Renders one picture. For many, keep a [`Renderer`].
@@ -119,16 +135,28 @@ impl Scene {
     /// # Ok::<(), shadelab::Error>(())
     /// ```
     pub fn explain(&mut self, x: u32, y: u32) -> Result<Explanation> {
-        let frame = self.frame(self.time())?;
-        shadelab_debug::explain(&mut Cpu::new(), &self.scene, &frame, [x, y])
+        let (mut cpu, frame) = self.ready_to_draw()?;
+        shadelab_debug::explain(&mut cpu, &self.scene, &frame, [x, y], None)
+    }
+
+    /// Why a pixel of a pass's target has its value once that pass has run. `NAME:RUN` picks one of several runs.
+    pub fn explain_pass(&mut self, pass: &str, x: u32, y: u32) -> Result<Explanation> {
+        let (mut cpu, frame) = self.ready_to_draw()?;
+        shadelab_debug::explain(&mut cpu, &self.scene, &frame, [x, y], Some(pass))
     }
 
     /// Renders with a sanitiser on, and returns what is wrong. A shader that does not compile is an error.
     pub fn check(&mut self) -> Result<Vec<Finding>> {
-        shadelab_debug::check(&mut Cpu::new(), &self.scene, &mut self.assets)
+        let (mut cpu, frame) = self.ready_to_draw()?;
+        shadelab_debug::check(&mut cpu, &self.scene, &mut self.composer, &frame)
     }
 
-    pub(crate) fn frame(&mut self, time: f64) -> Result<Frame> {
-        compose(&self.scene, &mut self.assets, time)
+    /// The frame at the scene's own time, and a back end that has drawn those that it depends on.
+    fn ready_to_draw(&mut self) -> Result<(Cpu, Frame)> {
+        let mut cpu = Cpu::new();
+        let time = self.time();
+        let composition =
+            self.composer.catch_up(&self.scene, time, &mut Timeline::default(), |frame| cpu.draw(&frame))?;
+        Ok((cpu, composition.frame))
     }
 }

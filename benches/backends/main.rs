@@ -5,7 +5,7 @@
 mod scenes;
 
 use shadelab::{Backend, Renderer, Result, Scene};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 const FRAMES: u32 = 11;
@@ -25,13 +25,14 @@ fn medians(renderers: &mut [Renderer], scene: &mut Scene) -> Result<Vec<f64>> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
-    let (seed, scratch) = (arguments.next().map_or(Ok(1), |seed| seed.parse())?, tempfile::tempdir()?);
+    let seed = arguments.next().map_or(Ok(1), |seed| seed.parse())?;
+    let scratch = tempfile::tempdir()?;
     let folder = arguments.next().map_or(scratch.path().to_owned(), PathBuf::from);
     let mut renderers = [Renderer::new(Backend::Cpu)?, Renderer::new(Backend::Gl)?];
     println!("{}\n{}\n\nMilliseconds per 1920x1080 frame, seed {seed}\n", renderers[0].device(), renderers[1].device());
     println!("| Scene | cpu, 1 sample | gl | Ratio | cpu, 4 samples | gl | Ratio |\n|---|--:|--:|--:|--:|--:|--:|");
     let mut ratios = Vec::new();
-    for path in scenes::write(&folder, seed)? {
+    for path in scenes::write(&folder, seed)?.into_iter().chain(examples()) {
         let mut scene = Scene::open(path)?;
         print!("| {} |", scene.name());
         for samples in [1, 4] {
@@ -47,4 +48,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
     );
     Ok(())
+}
+
+/// The examples that have passes.
+fn examples() -> [PathBuf; 4] {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/scenes");
+    ["shadow-map", "bloom", "deferred", "feedback"].map(|name| folder.join(name).join(format!("{name}.toml")))
 }

@@ -25,7 +25,8 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
-        let (mut scene, mut renderer) = (self.options.open(&self.input)?, Renderer::new(self.options.backend)?);
+        let mut scene = self.options.open(&self.input)?;
+        let mut renderer = Renderer::new(self.options.backend)?;
         let start = scene.time();
         let mut lap = |frame: u32| {
             let began = Instant::now();
@@ -37,8 +38,8 @@ impl Bench {
             output::bytes(renderer.instructions().as_bytes())?;
         }
         laps.sort_by(f64::total_cmp);
-        let (median, device) =
-            (((laps[laps.len() / 2] + laps[(laps.len() - 1) / 2]) * 500.0).round() / 1e3, renderer.device());
+        let median = ((laps[laps.len() / 2] + laps[(laps.len() - 1) / 2]) * 500.0).round() / 1e3;
+        let device = renderer.device();
         if self.json {
             output::json(&serde_json::json!({ "median_ms": median, "device": device }))
         } else {

@@ -31,17 +31,16 @@ struct Named {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         self.options.needs_cpu("check")?;
-        let (mut all, mut status) = (Vec::new(), 0);
+        let mut all = Vec::new();
+        let mut status = 0;
         for path in &self.input {
             let input = path.display().to_string();
             let findings = self.options.open_quietly(path).and_then(|mut scene| {
                 let findings = scene.check()?;
                 // Unset uniforms are among the findings already.
-                scene
-                    .warnings()?
-                    .iter()
-                    .filter(|warning| warning.kind() != ErrorKind::Shader)
-                    .for_each(output::warning);
+                for warning in scene.warnings()?.iter().filter(|warning| warning.kind() != ErrorKind::Shader) {
+                    output::warning(warning);
+                }
                 Ok(findings)
             });
             let findings = findings.unwrap_or_else(|error| {

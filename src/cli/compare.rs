@@ -45,7 +45,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 fn is_picture(path: &Path) -> bool {
-    ["png", "jpg", "jpeg", "bmp", "tga"].contains(&files::extension(path).as_str())
+    shadelab_frame::PICTURE_EXTENSIONS.contains(&files::extension(path).as_str())
 }
 
 /// One of the two things that are compared.

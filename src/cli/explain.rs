@@ -12,6 +12,9 @@ pub struct Explain {
     /// The pixel; 0,0 is the top left
     #[arg(long, value_name = "X,Y", value_parser = pixel)]
     pixel: [u32; 2],
+    /// Explain a pixel of what this pass draws, in place of the picture; NAME:RUN picks one of its runs
+    #[arg(long, value_name = "NAME")]
+    pass: Option<String>,
     /// Show every light, fragment and step, and the vertex shader's too
     #[arg(long)]
     all: bool,
@@ -29,7 +32,12 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 impl Explain {
     pub fn run(self) -> Result<()> {
         self.options.needs_cpu("explain")?;
-        let explanation = self.options.open(&self.input)?.explain(self.pixel[0], self.pixel[1])?;
+        let mut scene = self.options.open(&self.input)?;
+        let [x, y] = self.pixel;
+        let explanation = match &self.pass {
+            Some(pass) => scene.explain_pass(pass, x, y)?,
+            None => scene.explain(x, y)?,
+        };
         if self.json {
             output::json(&explanation)
         } else {

@@ -20,7 +20,7 @@ pub struct Options {
     /// Change a setting, as in spot.on=false; the value is TOML, or else a bare string
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<String>,
-    /// What draws the picture: cpu needs no GPU or driver; auto is cpu, except in a window on a GPU and for tessellation
+    /// What draws the picture: cpu needs no GPU or driver; auto is cpu, except in a window on a GPU
     #[arg(long, default_value = "auto", value_parser = backend())]
     pub backend: Backend,
 }
@@ -76,7 +76,9 @@ impl Options {
     /// Opens and loads a scene, and shows its warnings.
     pub fn open(&self, input: &Path) -> Result<Scene> {
         let mut scene = self.open_quietly(input)?;
-        scene.warnings()?.iter().for_each(output::warning);
+        for warning in scene.warnings()? {
+            output::warning(&warning);
+        }
         Ok(scene)
     }
 }

@@ -1,11 +1,11 @@
 use super::output;
 use shadelab::{Backend, LESSONS, Renderer, Result};
-use shadelab_scene::{MATERIALS, Scene, Shape};
+use shadelab_scene::{MATERIALS, Shape};
 
 pub fn run() -> Result<()> {
     output::line("Lessons")?;
     for lesson in LESSONS {
-        output::line(format!("  {lesson:<9}{}", Scene::open(lesson)?.settings.title))?;
+        output::line(format!("  {lesson:<9}{}", shadelab_formats::open(lesson)?.settings.title))?;
     }
     output::line(format!("\nShapes\n  {}\n\nMaterials", Shape::WORDS.join(" ")))?;
     for row in MATERIALS.chunks(6) {

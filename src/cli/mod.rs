@@ -10,6 +10,7 @@ mod input;
 mod list;
 mod new;
 pub mod output;
+mod painter;
 mod render;
 #[cfg(feature = "window")]
 mod view;

@@ -1,6 +1,7 @@
 use super::animation::Timing;
 use super::input::Options;
 use super::output;
+use super::painter::Painter;
 use shadelab::{Renderer, Result, Show};
 use shadelab_base::outputs::Outputs;
 use shadelab_frame::PictureFile;
@@ -15,15 +16,21 @@ use std::path::PathBuf;
 pub struct Render {
     /// A lesson's name, a .toml or .glib scene, or a model file
     input: PathBuf,
-    /// The file to write: .png or .jpg, or - for standard output [default: NAME.png]
+    /// The file to write: .png, .jpg, .exr or .hdr, or - for standard output [default: NAME.png]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write this target in place of the picture
+    #[arg(long, value_name = "NAME", default_value = "screen", hide_default_value = true, conflicts_with = "show")]
+    target: String,
     /// Paint a variable of the fragment shader instead of the colour
     #[arg(long, value_name = "NAME")]
     show: Option<String>,
     /// The values that --show paints black and white
     #[arg(long, value_name = "MIN,MAX", default_value = "0,1", value_parser = range, allow_hyphen_values = true, requires = "show")]
     range: [f32; 2],
+    /// The pass whose variable --show paints; NAME:RUN picks one of its runs
+    #[arg(long, value_name = "NAME", requires = "show")]
+    pass: Option<String>,
     #[command(flatten)]
     timing: Timing,
     #[command(flatten)]
@@ -38,29 +45,29 @@ fn range(text: &str) -> Result<[f32; 2], &'static str> {
 
 impl Render {
     pub fn run(self) -> Result<()> {
-        let mut scene = self.options.open(&self.input)?;
+        let scene = self.options.open(&self.input)?;
         let extension = if self.timing.is_animation() { "gif" } else { "png" };
         let path = self.output.unwrap_or_else(|| format!("{}.{extension}", scene.name()).into());
         // A model's texture is often named like the model, and so like the picture.
         let mut outputs = Outputs::sparing(scene.files());
-        let mut renderer = Renderer::new(self.options.backend)?;
-        let start = scene.time();
-        let size = scene.size();
-        let show = self.show.map(|name| Show { name, range: self.range });
-        let mut draw = |seconds: f64| match &show {
-            Some(show) => {
-                self.options.needs_cpu("--show").and_then(|()| renderer.show_at(&mut scene, start + seconds, show))
-            }
-            None => renderer.render_at(&mut scene, start + seconds),
+        if self.show.is_some() {
+            self.options.needs_cpu("--show")?;
+        }
+        let mut painter = Painter {
+            renderer: Renderer::new(self.options.backend)?,
+            scene,
+            target: self.target,
+            show: self.show.map(|name| Show { name, range: self.range }),
+            pass: self.pass,
         };
         if self.timing.is_animation() {
-            return self.timing.export(&mut outputs, &path, size, draw);
+            return self.timing.export(&mut outputs, &path, &mut painter);
         }
         if path.as_os_str() == "-" {
-            return output::bytes(&draw(0.0)?.to_png());
+            return output::bytes(&painter.image(0.0)?.to_png());
         }
         let file = PictureFile::claim(&mut outputs, &path)?;
-        file.write(&draw(0.0)?)?;
+        painter.picture_for(&file, 0.0)?.write(&file)?;
         output::wrote(path.display());
         Ok(())
     }

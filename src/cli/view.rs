@@ -1,6 +1,6 @@
 use super::input::Options;
 use shadelab::{Backend, LESSONS, Result};
-use shadelab_scene::{Assets, Scene};
+use shadelab_compose::Composer;
 use std::path::PathBuf;
 
 /// Open the window; `shadelab` alone does this too
@@ -15,11 +15,11 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> Result<()> {
-        let scene = Scene::open(self.input.unwrap_or_else(|| LESSONS[0].into()))?;
+        let scene = shadelab_formats::open(self.input.unwrap_or_else(|| LESSONS[0].into()))?;
         let changes = shadelab_scene::parse_changes(&self.options.changes())?;
         // A mistake on the command line is told there.
         let mut changed = scene.clone();
-        changed.set_declared(&changes, &mut Assets::default())?;
+        Composer::default().set(&mut changed, &changes)?;
         let size = changes.iter().any(|(path, _)| path == "size").then_some(changed.settings.size);
         let on_cpu = (self.options.backend != Backend::Auto).then_some(self.options.backend == Backend::Cpu);
         shadelab_window::run(scene, shadelab_window::Options { changes, size, on_cpu })

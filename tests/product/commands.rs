@@ -34,7 +34,8 @@ fn render_names_the_picture_after_its_input() {
 
 #[test]
 fn each_option_changes_its_setting() {
-    let (folder, plain) = (Folder::with(&[]), small("lights", &[]));
+    let folder = Folder::with(&[]);
+    let plain = small("lights", &[]);
     assert_eq!(rendered(&folder, "lights"), plain);
     for (options, changes) in [
         ("--time -1.5", &["time=-1.5"][..]),
@@ -73,7 +74,7 @@ fn the_extension_chooses_jpeg() {
         let expected = Image::new([32, 16], vec![[200, 100, 50]; 512]);
         assert_match(&Image::open(folder.path(name)).unwrap(), &expected, Tolerance::default(), name);
     }
-    assert!(folder.refuses("render flat.toml -o a.txt").contains(".png or .jpg"));
+    assert!(folder.refuses("render flat.toml -o a.txt").contains(".png, .jpg, .exr or .hdr"));
     assert!(!folder.path("a.txt").exists());
 }
 
@@ -138,10 +139,14 @@ fn list_names_lessons_shapes_materials_and_back_ends() {
     };
     assert!(["pyramid", "basics", "lights", "normals", "disco"].iter().all(|name| section("Lessons").contains(name)));
     assert!(["cpu", "gl"].iter().all(|name| section("Back ends").contains(name)));
-    assert_eq!((section("Shapes").len(), section("Materials").len()), (9, 24));
+    assert_eq!((section("Shapes").len(), section("Materials").len()), (14, 24));
     let mut scene = Scene::open("basics").unwrap();
-    section("Shapes").into_iter().for_each(|shape| scene.set("cube.shape", shape).unwrap());
-    section("Materials").into_iter().for_each(|material| scene.set("cube.material", material).unwrap());
+    for shape in section("Shapes") {
+        scene.set("cube.shape", shape).unwrap();
+    }
+    for material in section("Materials") {
+        scene.set("cube.material", material).unwrap();
+    }
 }
 
 #[test]

@@ -25,7 +25,8 @@ fn the_explained_colour_is_the_rendered_one_and_the_lights_add_up_to_it() {
     });
     let examples =
         examples.filter(|path| path.extension().is_some_and(|extension| extension == "toml" || extension == "glib"));
-    let (mut random, mut lit) = (fastrand::Rng::with_seed(6), 0);
+    let mut random = fastrand::Rng::with_seed(6);
+    let mut lit = 0;
     for input in LESSONS.map(Into::into).into_iter().chain(examples) {
         for (shading, samples) in [("phong", 4), ("gouraud", 1)] {
             let mut scene = Scene::open(&input).unwrap();
@@ -39,7 +40,8 @@ fn the_explained_colour_is_the_rendered_one_and_the_lights_add_up_to_it() {
                 .unwrap();
             let picture = scene.render().unwrap();
             for _ in 0..12 {
-                let (x, y) = (random.u32(90..230), random.u32(70..200));
+                let x = random.u32(90..230);
+                let y = random.u32(70..200);
                 let why = scene.explain(x, y).unwrap();
                 assert_eq!(why.color, picture.pixel(x, y), "{input:?} at {x},{y}");
                 if !why.lights.is_empty() && why.fragments.iter().any(|fragment| fragment.share == 1.0) {

@@ -24,7 +24,9 @@ struct Page {
 impl Page {
     fn open(path: PathBuf) -> Self {
         let text = fs::read_to_string(&path).unwrap();
-        let (mut lines, mut prose, mut blocks) = (text.lines().map(String::from), Vec::new(), Vec::new());
+        let mut lines = text.lines().map(String::from);
+        let mut prose = Vec::new();
+        let mut blocks = Vec::new();
         while let Some(line) = lines.next() {
             match line.strip_prefix("```") {
                 Some(info) => blocks.push((info.into(), lines.by_ref().take_while(|line| line != "```").collect())),
@@ -60,14 +62,20 @@ impl Page {
 
 fn copy(from: &Path, folder: &Folder) {
     match from.is_dir() {
-        true => entries(from).iter().for_each(|entry| copy(entry, folder)),
+        true => {
+            for entry in entries(from).iter() {
+                copy(entry, folder);
+            }
+        }
         false => folder.write(from.strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(from).unwrap()),
     }
 }
 
 fn patch(folder: &Folder, file: &str, diff: &[String]) {
     let side = |sign| String::from_iter(diff.iter().filter_map(|line| Some(format!("{}\n", line.strip_prefix(sign)?))));
-    let (old, new, text) = (side('-'), side('+'), fs::read_to_string(folder.path(file)).unwrap());
+    let old = side('-');
+    let new = side('+');
+    let text = fs::read_to_string(folder.path(file)).unwrap();
     assert!(text.contains(&old), "{file} does not have: {old}");
     folder.write(file, if old.is_empty() { text + &new } else { text.replacen(&old, &new, 1) });
 }
@@ -107,21 +115,29 @@ fn run(page: &str, folder: &Folder, line: &str, shown: &[String]) {
 }
 
 fn follow(page: &Page) {
-    let (folder, name) = (Folder::with(&[]), page.name());
+    let folder = Folder::with(&[]);
+    let name = page.name();
     copy(&Path::new(ROOT).join("examples"), &folder);
     for (info, lines) in &page.blocks {
         match info.split_once(' ').unwrap_or((info, "")) {
-            ("sh", "") => lines.iter().for_each(|line| run(name, &folder, line, &[])),
-            ("console", "") => lines
-                .chunk_by(|_, next| !next.starts_with("$ "))
-                .for_each(|step| run(name, &folder, step[0].trim_start_matches("$ "), &step[1..])),
+            ("sh", "") => {
+                for line in lines.iter() {
+                    run(name, &folder, line, &[]);
+                }
+            }
+            ("console", "") => {
+                for step in lines.chunk_by(|_, next| !next.starts_with("$ ")) {
+                    run(name, &folder, step[0].trim_start_matches("$ "), &step[1..]);
+                }
+            }
             (_, "") => {}
             ("diff", file) => patch(&folder, file, lines),
             (_, file) => folder.write(file, lines.join("\n") + "\n"),
         }
     }
     for picture in page.links().filter_map(|link| link.strip_prefix("images/")) {
-        let (made, kept) = (folder.path(picture), page.path.with_file_name("images").join(picture));
+        let made = folder.path(picture);
+        let kept = page.path.with_file_name("images").join(picture);
         if !made.exists() {
             assert_ne!(name, "tutorial.md", "no command makes {picture}");
         } else if std::env::var_os("SHADELAB_NEW_PICTURES").is_some() {

@@ -6,10 +6,19 @@ use std::collections::BTreeSet;
 
 #[test]
 fn the_examples_draw_alike_on_both_back_ends() {
-    let (mut cpu, mut gl) = (cpu(), gl());
-    for name in
-        ["disco/disco.glib", "toon/toon.toml", "noise/noise.glib", "reflection/reflection.toml", "shards/shards.glib"]
-    {
+    let mut cpu = cpu();
+    let mut gl = gl();
+    for name in [
+        "disco/disco.glib",
+        "toon/toon.toml",
+        "noise/noise.glib",
+        "reflection/reflection.toml",
+        "shards/shards.glib",
+        "shadow-map/shadow-map.toml",
+        "bloom/bloom.toml",
+        "deferred/deferred.toml",
+        "feedback/feedback.toml",
+    ] {
         let mut scene = Scene::open(format!("{}/examples/scenes/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         scene.set("size", vec![200, 150]).unwrap();
         assert_eq!(scene.warnings().unwrap(), [], "{name}");

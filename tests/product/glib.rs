@@ -121,3 +121,50 @@ fn what_is_ignored_gets_a_warning() {
         assert!(warnings.contains(words), "{words}: {warnings}");
     }
 }
+
+#[test]
+fn a_uniforms_name_may_hold_an_index() {
+    let fragment = "struct L { vec2 p; }; uniform float uA[2], uB; uniform L uL[2];
+        void main() { gl_FragColor = vec4(uA[1], uL[1].p.y, uB, 1); }";
+    crate::language::Bench::new()
+        .shades("indices", fragment, "uA[1] <0 .2 1> uL[1].p [.1 .4] uB[1]", |_, _| [0.2, 0.4, 1.0]);
+}
+
+#[test]
+fn a_converted_scene_draws_the_same_bytes() {
+    let commands = "WindowSize 96 64\nOrtho -2 3 -2 2\nLookAt 1 2 3 0 0 0 0 1 0\nGstap\nTimer 3\nNoise2D 16\n\
+        Texture2D 4 MAPS/a.png\nClamp\nTexture2D 5 32 32\nRenderToTexture 5\nBackground .1 .2 .3 .5\nClear\n\
+        Color 1 .5 0 .7\nLineWidth 3\nWireTorus .3 1\nRenderToTexture\nBackground .3 .2 .1\n\
+        Vertex shaders/a\nFragment shaders/a.frag\nProgram A uUnit 4 uMix <0 .3 1> uTint {1 .5 .2 1}\nRotate 33 1 2 3\nSphere .7\n\
+        Texture2D 4 maps/b.png\nProgram B uUnit 5 uMix .9 uTint {1 1 1}\nTranslate 1 -0. 0\nQuadYZ -.3 .8\nObj m.obj\n\
+        Triangles [0 0 0] [1 .1 0] [0 1 .3]\nPointSize 2\nJitterCloud 3 3 3\nXarrow\nDiskXY\nQuadBox 2\n\
+        ##shadelab set camera.position=[2, 2, 3]";
+    let vertex = "out vec2 st; in vec3 Tangent; void main() { st = aTexCoord0.st + Tangent.xy; gl_Position = uModelViewProjectionMatrix * aVertex; }";
+    let fragment = "#include \"../mix.glsl\"\nuniform sampler2D uUnit, Noise2; uniform float Timer; uniform vec3 uTint; in vec2 st;
+        void main() { gl_FragColor = vec4(uTint * mix(texture(uUnit, st), texture(Noise2, st), uMix).rgb, Timer); }";
+    let folder = Folder::with(&[
+        ("old/a.glib", commands),
+        ("old/shaders/a.vert", vertex),
+        ("old/shaders/a.frag", fragment),
+        ("old/mix.glsl", "uniform float uMix;"),
+        ("old/m.obj", "v 0 0 1\nv 1 0 1\nv 0 1 1\nf 1 2 3"),
+    ]);
+    for (name, shade) in [("a", 60), ("b", 200)] {
+        folder.write(&format!("old/maps/{name}.png"), shadelab::Image::new([2, 1], vec![[shade; 3], [0; 3]]).to_png());
+    }
+    // The second scene names files outside its own folder.
+    folder.write(
+        "old/inner/b.glib",
+        commands
+            .replace("shaders/", "../shaders/")
+            .replace("m.obj", "../m.obj")
+            .replace(" maps", " ../maps")
+            .replace("MAPS", "../maps"),
+    );
+    for (old, new) in [("old/a.glib", "new/a.toml"), ("old/inner/b.glib", "new/b.toml")] {
+        folder.prints(&format!("new {old} new"), 0);
+        let [old, new] = [old, new].map(|name| crate::common::cpu().render_at(&mut folder.scene(name), 2.0).unwrap());
+        assert!(old == new && std::collections::BTreeSet::from_iter(old.pixels()).len() > 20);
+    }
+    assert!(folder.path("new/mix.glsl").is_file());
+}

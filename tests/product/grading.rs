@@ -74,7 +74,9 @@ fn each_mistake_written_afresh_is_named_and_right_answers_get_full_marks() {
         (Some("lights-multiplied"), &[("total = vec3(0)", "total = vec3(1)"), ("total +=", "total *=")]),
     ];
     let folder = class();
-    cases.iter().enumerate().for_each(|(index, (_, edits))| hand_in(&folder, &index.to_string(), edits));
+    for (index, (_, edits)) in cases.iter().enumerate() {
+        hand_in(&folder, &index.to_string(), edits);
+    }
     let marks = grade(&folder, &String::from_iter((0..cases.len()).map(|index| format!("{index} "))));
     for (mark, (mistake, _)) in marks.iter().zip(cases) {
         assert_eq!(
@@ -101,17 +103,17 @@ fn an_unknown_mistake_gets_findings_and_no_guess() {
 fn a_bad_submission_costs_itself_alone_and_reaches_no_other_file() {
     let folder = class();
     folder.write("secret.txt", "password123");
-    let (include, slow) = (
-        |name: &str| format!("#include \"{name}\"\nvoid main"),
-        "for (int j = 0; j < 400000; j++) e = sin(e + 1.0); total += one + e;",
-    );
+    let include = |name: &str| format!("#include \"{name}\"\nvoid main");
+    let slow = "for (int j = 0; j < 400000; j++) e = sin(e + 1.0); total += one + e;";
     hand_in(&folder, "syntax", &[("total += one;", "total += one")]);
     hand_in(&folder, "endless", &[("i < 2; ++i", "i < 2; i += int(p.x * 0.0)")]);
     hand_in(&folder, "slow", &[("total += one;", slow)]);
     hand_in(&folder, "borrows", &[("void main", &include("../ex/phong.frag"))]);
     hand_in(&folder, "echoes", &[("void main", &include(&folder.path("secret.txt").display().to_string()))]);
     folder.write("missing/phong.vert", VERTEX);
-    ["twice/a", "twice/b"].iter().zip([" ", "  "]).for_each(|(name, gap)| hand_in(&folder, name, &[(" ", gap)]));
+    for (name, gap) in ["twice/a", "twice/b"].iter().zip([" ", "  "]) {
+        hand_in(&folder, name, &[(" ", gap)]);
+    }
     folder.write("tidy/Project 1/src/Phong.VERT", format!("\u{feff}{}", VERTEX.replace('\n', "\r\n")));
     folder.write("tidy/Project 1/src/PHONG.frag", "#include \"../lib/all.glsl\"");
     folder.write("tidy/Project 1/lib/all.glsl", FRAGMENT);

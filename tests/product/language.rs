@@ -1,7 +1,7 @@
 //! GLSL and the pipeline round it, on both back ends. Expected values come from the specifications' formulas.
 
-use crate::common::{Folder, backends, cpu, gl};
-use shadelab::{Backend, ErrorKind, Renderer, Result, Scene};
+use crate::common::{Folder, backends};
+use shadelab::{Renderer, Result, Scene};
 use std::cell::RefCell;
 
 /// Passes a square from -1 to 1 through to the whole picture.
@@ -202,7 +202,8 @@ fn control_flow_arrays_and_structs() {
             gl_FragColor = vec4(steps(at.x + 1) / 16.0, pair.parts[1] + old / 2.0, pair.count / 10.0, 1);
         }";
     Bench::new().shades("flow", fragment, "", |x, y| {
-        let (x, y) = (x as usize, y as usize);
+        let x = x as usize;
+        let y = y as usize;
         let count = ([4, 3].get(x).copied().unwrap_or(9)).max(y);
         [[0, 1, 7, 2, 5, 8, 16, 3][x] as f32 / 16.0, [0.25, 0.8, 0.35][y % 3], count as f32 / 10.0]
     });
@@ -247,7 +248,8 @@ fn varyings_are_smooth_flat_or_without_perspective() {
         void main() { gl_FragColor = vec4(a, b, gl_FragCoord.w - c, 1); }";
     let bench = Bench::new();
     bench.draws("perspective", &[("Vertex", vertex), ("Fragment", fragment)], "Program p\nQuadXY", |x, _| {
-        let (t, inverse_w) = (x / 8.0, 1.0 - x / 8.0 + x / 24.0);
+        let t = x / 8.0;
+        let inverse_w = 1.0 - x / 8.0 + x / 24.0;
         [t / 3.0 / inverse_w, t, inverse_w - 0.25]
     });
     let vertex = "out Block { flat int id; } o; void main() { o.id = gl_VertexID; gl_Position = gl_Vertex; }";
@@ -345,7 +347,7 @@ fn a_scene_can_draw_into_textures() {
 }
 
 #[test]
-fn tessellation_runs_on_gl_and_cpu_says_why_not() {
+fn a_glib_patch_is_tessellated() {
     let control = "layout(vertices = 1) out; void main() {
         gl_out[gl_InvocationID].gl_Position = gl_in[0].gl_Position;
         gl_TessLevelOuter = float[](2, 2, 2, 2); gl_TessLevelInner = float[](2, 2); }";
@@ -359,24 +361,5 @@ fn tessellation_runs_on_gl_and_cpu_says_why_not() {
     ];
     let patch = "Program p\nNumPatchVertices 1\nglBegin gl_patches\nglVertex -1 0 0\nglEnd";
     let folder = sketch("#version 400 compatibility", &stages, patch);
-    let refusal = cpu().render(&mut folder.scene("scene.glib")).unwrap_err();
-    assert!(refusal.kind() == ErrorKind::Unsupported && refusal.message().contains("tessellation"), "{refusal}");
-    if gl().is_some() {
-        let renderers = vec![Renderer::new(Backend::Auto).unwrap()].into();
-        let bench = Bench { renderers, faults: RefCell::default() };
-        bench.check("a patch", Scene::open(folder.path("scene.glib")), |x, y| white_if(x < 4.0 && y > 4.0));
-    }
-}
-
-#[test]
-fn what_is_unsupported_is_named() {
-    for (fragment, name) in [
-        ("uniform sampler1D s; void main() { gl_FragColor = texture(s, 0.5); }", "sampler1D"),
-        ("uniform sampler2DShadow s; void main() { gl_FragColor = vec4(texture(s, vec3(0))); }", "sampler2DShadow"),
-        ("buffer B { vec4 c; }; void main() { gl_FragColor = c; }", "storage buffer"),
-    ] {
-        let folder = sketch("#version 430 compatibility", &[("Fragment", fragment)], "Program p\nQuadXY");
-        let refusal = cpu().render(&mut folder.scene("scene.glib")).unwrap_err();
-        assert!(refusal.kind() == ErrorKind::Unsupported && refusal.message().contains(name), "{refusal}");
-    }
+    Bench::new().check("a patch", Scene::open(folder.path("scene.glib")), |x, y| white_if(x < 4.0 && y > 4.0));
 }

@@ -20,7 +20,8 @@ const FLOOR: &str = "shape = 'plane'\nscale = 6";
 fn assert_rays<const N: usize>(image: &Image, ahead: DVec3, what: &str, expected: impl Fn(DVec3) -> [DVec3; N]) {
     let [width, height] = image.size();
     let right = ahead.cross(DVec3::Y).normalize();
-    let (up, size) = (right.cross(ahead).normalize(), dvec2(width.into(), height.into()));
+    let up = right.cross(ahead).normalize();
+    let size = dvec2(width.into(), height.into());
     let ray = |pixel: DVec2| {
         let offset = (2.0 * pixel - size) / size.y * 22.5f64.to_radians().tan();
         ahead.normalize() + offset.x * right - offset.y * up
@@ -88,7 +89,8 @@ impl Light {
         }
         let (l, r) = (self.position - point).normalize_and_length();
         let fade = self.range.map_or(1.0, |range| (1.0 - (r / range).powi(4)).max(0.0).powi(2));
-        let (c, edge) = (-l.dot(self.direction.normalize()), self.cutoff.to_radians().cos());
+        let c = -l.dot(self.direction.normalize());
+        let edge = self.cutoff.to_radians().cos();
         let soft = self.inner.map_or(1.0, |inner| ((c - edge) / (inner.to_radians().cos() - edge)).clamp(0.0, 1.0));
         let s = match self.kind {
             "point" => 1.0,
@@ -114,7 +116,8 @@ fn under(lights: &[Light]) -> Lighting {
 
 impl Lighting {
     fn color(&self, point: DVec3, normal: DVec3) -> DVec3 {
-        let (n, v) = (normal.normalize(), (EYE - point).normalize());
+        let n = normal.normalize();
+        let v = (EYE - point).normalize();
         let [ambient, diffuse, specular] = self.terms.map(f64::from);
         let from = |light: &Light| {
             let (l, k, s) = light.reaching(point);
@@ -257,7 +260,8 @@ fn gouraud_blends_the_unclamped_colours_of_the_vertices() {
 
 #[test]
 fn phong_blends_the_normals_and_flat_takes_the_face() {
-    let (lighting, normals) = (under(&[BULB]), TRIANGLE.map(|(_, normal)| normal));
+    let lighting = under(&[BULB]);
+    let normals = TRIANGLE.map(|(_, normal)| normal);
     for (shading, normals) in [("phong", normals), ("flat", [DVec3::Y; 3])] {
         lighting.check(&format!("mesh = 'triangle.obj'\nshading = '{shading}'"), |ray| {
             across_triangle(ray, normals).map(|normal| lighting.color(on_floor(ray), normal))
@@ -267,7 +271,8 @@ fn phong_blends_the_normals_and_flat_takes_the_face() {
 
 #[test]
 fn normals_stay_square_to_a_stretched_and_mirrored_surface() {
-    let (lighting, scale) = (under(&[BULB]), dvec3(1.0, 3.0, 1.0));
+    let lighting = under(&[BULB]);
+    let scale = dvec3(1.0, 3.0, 1.0);
     for scale in [scale, scale.with_y(-0.5)] {
         lighting.check(&format!("mesh = 'triangle.obj'\nscale = {scale}"), |ray| {
             let normals = TRIANGLE.map(|(_, normal)| normal / scale);
@@ -279,15 +284,18 @@ fn normals_stay_square_to_a_stretched_and_mirrored_surface() {
 #[test]
 fn a_cube_is_scaled_then_turned_about_x_y_and_z_then_moved() {
     let lighting = under(&[Light { position: dvec3(2.0, 3.0, 2.0), ..BULB }, SUN]);
-    let (position, scale) = (dvec3(0.3, 0.2, -0.4), dvec3(2.5, -1.0, 1.5));
+    let position = dvec3(0.3, 0.2, -0.4);
+    let scale = dvec3(2.5, -1.0, 1.5);
     let [x, y, z] = [20f64, 50.0, -15.0].map(f64::to_radians);
     let turn = DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x);
     let model_from_world = (turn * DMat3::from_diagonal(scale)).inverse();
     let object = format!("shape = 'cube'\nposition = {position}\nrotation = [20, 50, -15]\nscale = {scale}");
     lighting.check(&object, |ray| {
-        let (from, along) = (model_from_world * (EYE - position), model_from_world * ray);
+        let from = model_from_world * (EYE - position);
+        let along = model_from_world * ray;
         let [enters, leaves] = [-0.5, 0.5].map(|side| (side * along.signum() - from) / along);
-        let (distance, axis) = (enters.max_element(), enters.max_position());
+        let distance = enters.max_element();
+        let axis = enters.max_position();
         let normal = model_from_world.transpose() * (-along.signum() * DVec3::AXES[axis]);
         (distance <= leaves.min_element()).then(|| lighting.color(EYE + distance * ray, normal))
     });
@@ -336,7 +344,8 @@ fn disco_spot(point: DVec3, time: f64, facets: f64, power: f64) -> f64 {
     let b = DMat3::from_rotation_y(TAU * time / 10.0) * (point - ball).normalize();
     let h = ((DISCO_LAMP - ball).normalize() + b).normalize();
     let snap = |angle: f64, step: f64| (angle / step).round() * step;
-    let (longitude, latitude) = (snap(h.z.atan2(h.x), TAU / facets), snap(h.y.asin(), PI / facets));
+    let longitude = snap(h.z.atan2(h.x), TAU / facets);
+    let latitude = snap(h.y.asin(), PI / facets);
     let d = h.dot(dvec3(latitude.cos() * longitude.cos(), latitude.sin(), latitude.cos() * longitude.sin()));
     if d >= 0.99 { d.powf(power) } else { 0.0 }
 }
@@ -353,7 +362,8 @@ fn disco_glow(point: DVec3, along: DVec3, normal: DVec3) -> [f64; 2] {
 
 #[test]
 fn the_disco_floor_and_wall_follow_the_mirror_ball_formula() {
-    let (eye, target) = (dvec3(-0.8, 1.5, 5.6), dvec3(0.2, 0.7, 0.0));
+    let eye = dvec3(-0.8, 1.5, 5.6);
+    let target = dvec3(0.2, 0.7, 0.0);
     let mut scene = Scene::open("disco").unwrap();
     let bare_room = ["teapot.position=[0, -50, 0]", "mirror-ball.scale=1e-6", "beam.marker=none"];
     scene.apply(&bare_room).and(scene.apply(&["size=[160, 120]", "samples=1"])).unwrap();
@@ -364,7 +374,8 @@ fn the_disco_floor_and_wall_follow_the_mirror_ball_formula() {
             let what = format!("{} at {time} s", renderer.device());
             assert!(image.pixels().iter().filter(|pixel| pixel[1] > 150).count() > 50, "{what}: no spots");
             assert_rays(&image, target - eye, &what, |ray| {
-                let (to_floor, to_wall) = ((-0.75 - eye.y) / ray.y, (-3.0 - eye.z) / ray.z);
+                let to_floor = (-0.75 - eye.y) / ray.y;
+                let to_wall = (-3.0 - eye.z) / ray.z;
                 let (distance, along, normal, paint) = match (0.0..to_wall).contains(&to_floor) {
                     true => (to_floor, DVec3::Z, DVec3::Y, dvec3(0.35, 0.3, 0.5)),
                     false => (to_wall, DVec3::Y, DVec3::Z, dvec3(0.16, 0.14, 0.26)),

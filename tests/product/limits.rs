@@ -56,7 +56,7 @@ fn scenes_past_a_limit_are_refused_with_the_limit_the_value_and_the_line() {
         ("a.glib", "Texture3D 5 9999 9999 9999\nSphere".into(), "a.glib:1: texels in a texture"),
         ("a.glib", "Noise3D 5000\nSphere".into(), "a.glib:1: texels on a 3D noise texture's side: 5000"),
         ("a.glib", "PointCloud 4000 4000 4000".into(), "a.glib:1: triangles in a scene"),
-        ("a.glib", "Clear\n".repeat(300), "passes in a GLIB scene: 257"),
+        ("a.glib", "Clear\nCube\n".repeat(300), "passes in a scene: 257"),
     ];
     for (name, text, expected) in cases {
         let message = refusal(&Folder::with(&[(name, &text)]));
@@ -97,7 +97,9 @@ fn shaders_past_a_limit_are_refused() {
         assert!(message.contains(expected), "{expected}: {message}");
     }
     let folder = shader("#include \"0.glsl\"");
-    (0..40).for_each(|depth| folder.write(&format!("{depth}.glsl"), format!("#include \"{}.glsl\"", depth + 1)));
+    for depth in 0..40 {
+        folder.write(&format!("{depth}.glsl"), format!("#include \"{}.glsl\"", depth + 1));
+    }
     assert!(refusal(&folder).contains("depth of #include: 33"));
 }
 

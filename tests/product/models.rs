@@ -96,7 +96,8 @@ fn framed_and_lit_whatever_the_format_size_offset_and_winding() {
 #[test]
 fn a_material_keeps_its_colour_whatever_ambient_an_exporter_wrote() {
     let draw = |ambient: &str| {
-        let (model, library) = (format!("{SQUARE}usemtl m\nf 1 2 3 4"), format!("newmtl m\nKd 1 0 0\n{ambient}"));
+        let model = format!("{SQUARE}usemtl m\nf 1 2 3 4");
+        let library = format!("newmtl m\nKd 1 0 0\n{ambient}");
         render(&Folder::with(&[("a.obj", &model), ("a.mtl", &library)]), "a.obj").pixel(32, 32)
     };
     for ambient in ["", "Ka 0 0 0", "Ka 1 1 1"] {

@@ -30,7 +30,8 @@ fn bmp(header: u32, bits: u32, masks: bool, top_down: bool) -> Vec<u8> {
         bytes.resize(8, 0);
         bytes
     };
-    let (low, high) = (row(&TEXELS[..2]), row(&TEXELS[2..]));
+    let low = row(&TEXELS[..2]);
+    let high = row(&TEXELS[2..]);
     let (height, rows) = if top_down { (-2i32 as u32, [high, low]) } else { (2, [low, high]) };
     let mut info = words(&[header, 2, height, 1 | bits << 16, if masks { 3 } else { 0 }, 16, 0, 0, 0, 0]);
     info.extend(words(if masks { &[0xff0000, 0xff00, 0xff] } else { &[] }));
@@ -85,7 +86,8 @@ fn every_file_format_is_the_right_way_up_and_opaque() {
 
 #[test]
 fn filters_wraps_and_lookups_in_2d() {
-    let (bench, folder) = (Bench::new(), Folder::with(&[]));
+    let bench = Bench::new();
+    let folder = Folder::with(&[]);
     folder.write("a.png", png(TEXELS));
     let check = |options: &str, lookup: &str, expected: &dyn Fn(f32, f32) -> [f32; 3]| {
         check(&bench, &folder, "sampler2D", &format!("texture = 'a.png', {options}"), lookup, expected)
@@ -123,7 +125,8 @@ fn filters_wraps_and_lookups_in_2d() {
 
 #[test]
 fn volumes_and_cubes() {
-    let (bench, folder) = (Bench::new(), Folder::with(&[]));
+    let bench = Bench::new();
+    let folder = Folder::with(&[]);
     let corners = (0..8u8).flat_map(|index| [index & 1, index >> 1 & 1, index >> 2, 1].map(|bit| bit * 255));
     folder.write("v.tex", [words(&[2, 2, 2]), corners.collect()].concat());
     let volume = "texture = 'v.tex', filter = 'linear'";
@@ -166,7 +169,8 @@ fn glib_binds_textures_by_unit() {
 
 #[test]
 fn maps_multiply_a_material() {
-    let (bench, folder) = (Bench::new(), Folder::with(&[]));
+    let bench = Bench::new();
+    let folder = Folder::with(&[]);
     // One texel for each pixel, so that filtering changes nothing.
     let texel = |index: usize| TEXELS[index % 8 / 4 + 2 * (1 - index / 32)];
     folder.write("a.png", Image::new([8, 8], (0..64).map(texel).collect()).to_png());

@@ -44,7 +44,8 @@ impl<'a> Window<'a> {
     /// Takes screenshots until one is as wanted.
     #[track_caller]
     fn shows(&self, wanted: impl Fn(&Image) -> bool) -> Image {
-        let (began, path) = (Instant::now(), self.folder.path("scene.png"));
+        let began = Instant::now();
+        let path = self.folder.path("scene.png");
         while began.elapsed() < Duration::from_secs(60) {
             self.press("ctrl+p");
             std::thread::sleep(Duration::from_millis(100));

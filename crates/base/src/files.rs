@@ -66,6 +66,12 @@ pub fn real(path: &Path) -> Option<PathBuf> {
     dunce::canonicalize(if path.as_os_str().is_empty() { Path::new(".") } else { path }).ok()
 }
 
+/// As [`real`], but the end of the path need not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let known = path.ancestors().find_map(|start| Some(real(start)?.join(path.strip_prefix(start).ok()?)));
+    known.unwrap_or_else(|| path.to_owned())
+}
+
 /// Whether two paths lead to one file or folder that exists.
 pub fn is_same(a: &Path, b: &Path) -> bool {
     real(a).is_some_and(|a| Some(a) == real(b))

@@ -1,5 +1,6 @@
 //! What every other crate needs: errors that know their place, careful file access, and the limits on input.
 
+mod choices;
 mod error;
 pub mod files;
 pub mod limits;

@@ -36,7 +36,14 @@ limits! {
     POLYGON_CORNERS = 100_000, "corners of a polygon";
     SEGMENTS = 4096, "segments of a shape";
     OBJECTS = 100_000, "objects in a scene";
-    PASSES = 256, "passes in a GLIB scene";
+    INSTANCES = 10_000_000, "instances of an object";
+    PASSES = 256, "passes in a scene";
+    PASS_RUNS = 10_000, "runs of all passes in a frame";
+    DRAWS = 1_000_000, "objects drawn in all passes of a frame";
+    TARGETS = 512, "targets in a scene";
+    COLOR_TARGETS = 8, "colour targets of a pass";
+    TARGET_LAYERS = 256, "layers of an array texture or target";
+    TARGET_BYTES = 4_000_000_000, "bytes in all targets";
     LIGHTS = 1024, "lights in a scene";
     TEXTURE_SIDE = 16_384, "texels on a texture's side";
     TEXTURE_TEXELS = 1 << 28, "texels in a texture";

@@ -1,7 +1,7 @@
 //! The `cpu` back end: OpenGL's pipeline on all cores, with the same bytes on any of them.
 //!
 //! ```text
-//! geometry, per meshlet: vertex shader -> geometry shader -> project -> clip -> bin into tiles
+//! geometry, per meshlet: vertex shader -> tessellation -> geometry shader -> project -> clip -> bin into tiles
 //! tile, per 64x64 pixels: set up -> find what is visible -> shade it in full batches -> resolve
 //! ```
 //!
@@ -9,59 +9,77 @@
 //! draw order. That is why the result does not depend on how it was scheduled.
 
 mod geometry;
+mod grid;
+mod link;
 mod meshlets;
 mod observe;
 mod pipeline;
+mod pool;
+mod prepared;
+mod store;
 mod surface;
+mod tessellator;
 mod tile;
+mod waves;
 
-use geometry::{Job, Piece};
-use meshlets::Meshlets;
+pub use observe::{Fragment, Observer, Rejection, Report, Watch};
+
+use link::{Pipelines, Variant};
 use observe::Watched;
-pub use observe::{Fragment, Observer, Report};
-use pipeline::{Pipeline, Pipelines, Prepared};
+use prepared::Prepared;
 use rayon::prelude::*;
 use shadelab_base::Result;
-use shadelab_frame::{Backend, Draw, Frame, Image, Level, Pass, Sampling, Texels, Texture};
+use shadelab_frame::{Backend, Draw, Frame, Readback, Scheduler, Step, Texture, TextureSource, Usage};
 use shadelab_glsl::spirv::SamplerKind;
-use shadelab_vm::Probe;
-use std::sync::{Arc, Mutex};
+use shadelab_vm::{Machine, Probe, Sampled};
+use std::borrow::Cow;
+use store::Store;
 use surface::Surface;
+use waves::Waves;
 
-/// Primitives in a job: enough to outweigh its overhead, and few enough to share out evenly.
-const JOB_WEIGHT: usize = 4096;
-/// Jobs whose vertices are kept at once. A frame with more is drawn in several waves.
-const WAVE_JOBS: usize = 512;
 /// Words of draws' tables that are kept at once. A table grows with the lights, and a scene can have many of both.
 const WAVE_TABLE_WORDS: usize = 16 << 20;
 
-/// The `cpu` back end. Between frames it keeps compiled shaders, cut-up meshes and empty buffers.
+/// The `cpu` back end. Between frames it keeps compiled shaders, cut-up meshes, targets and empty buffers.
 #[derive(Default)]
 pub struct Cpu {
     pipelines: Pipelines,
-    meshlets: Meshlets,
-    jobs: Vec<Job>,
-    workers: Pool<geometry::Worker>,
-    tiles: Pool<tile::Tile>,
-    picture: Surface,
-    /// What the last frame drew into its targets.
-    targets: Vec<Texture>,
+    waves: Waves,
+    scheduler: Scheduler,
+    stores: Vec<Store>,
+    /// The target that the last frame shows.
+    shown: usize,
 }
 
-/// Scratch space, lent to one thread at a time.
-struct Pool<T>(Vec<Mutex<T>>);
-
-impl<T: Default> Default for Pool<T> {
-    fn default() -> Self {
-        Self((0..=rayon::current_num_threads()).map(|_| Mutex::default()).collect())
-    }
+fn textures<'a>(draw: &'a Draw, stores: &'a [Store]) -> impl Iterator<Item = Sampled<'a>> {
+    draw.textures.iter().zip(&draw.program.interface.samplers).map(|(binding, sampler)| {
+        let texture = match (&binding.source, sampler.kind) {
+            (TextureSource::Loaded(texture), _) => texture,
+            (TextureSource::Target(target), SamplerKind::D2Multisample) => &stores[*target].content.by_sample,
+            (TextureSource::Target(target), _) => &stores[*target].content.texture,
+        };
+        Sampled { texture, sampling: binding.sampling }
+    })
 }
 
-impl<T> Pool<T> {
-    fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        let index = rayon::current_thread_index().map_or(0, |thread| (thread + 1) % self.0.len());
-        work(&mut self.0[index].lock().unwrap_or_else(std::sync::PoisonError::into_inner))
+fn mipmapped(draw: &Draw, stores: &[Store]) -> Vec<usize> {
+    textures(draw, stores).enumerate().filter(|(_, sampled)| sampled.has_mipmaps()).map(|(index, _)| index).collect()
+}
+
+/// Whether anything but the pixel in focus matters of the watched passes: whether another pass goes on from them,
+/// or a shader reads what they draw.
+fn needs_whole_passes(frame: &Frame, watch: Watch) -> bool {
+    let mut is_partial = vec![false; frame.targets.len()];
+    for (pass, &is_watched) in frame.passes.iter().zip(watch.passes) {
+        let continued = pass.attachments().filter(|_| !is_watched).map(|attachment| attachment.target);
+        if pass.sampled_targets().chain(continued).any(|target| is_partial[target]) {
+            return true;
+        }
+        for attachment in pass.attachments() {
+            is_partial[attachment.target] |= is_watched;
+        }
     }
+    false
 }
 
 impl Cpu {
@@ -69,15 +87,15 @@ impl Cpu {
         Self::default()
     }
 
-    /// Draws a frame with a probe in its shaders. A sanitiser goes into every stage of every pass; the other
-    /// probes go into the fragment shaders that draw the picture.
-    pub fn draw_probed(&mut self, frame: &Frame, probe: &Probe, observer: Option<&dyn Observer>) -> Result<()> {
-        let mut picture = std::mem::take(&mut self.picture);
+    /// Draws a frame with a probe in the shaders of some passes.
+    pub fn draw_watched(&mut self, frame: &Frame, watch: Watch) -> Result<()> {
         // Inside the pool, the steps of a frame follow each other without waking this thread in between.
-        let drawn = rayon::scope(|_| self.draw_passes(frame, &mut picture, probe, observer));
-        self.picture = picture;
+        let drawn = rayon::scope(|_| self.run_steps(frame, watch));
+        if drawn.is_err() {
+            self.scheduler.forget();
+        }
         self.pipelines.forget_unused();
-        self.meshlets.forget_unused();
+        self.waves.meshlets.forget_unused();
         drawn
     }
 
@@ -86,136 +104,121 @@ impl Cpu {
         self.pipelines.dump()
     }
 
-    /// One pixel of the last picture, from the bottom left.
-    pub fn pixel(&self, [x, y]: [u32; 2]) -> [u8; 3] {
-        let [red, green, blue, _] = self.picture.pixels[(y * self.picture.grid.size[0] + x) as usize].to_le_bytes();
-        [red, green, blue]
+    /// The target that the last frame shows, with all its levels.
+    pub fn shown(&self) -> Option<&Texture> {
+        self.stores.get(self.shown).map(|store| &*store.content.texture).filter(|texture| !texture.levels.is_empty())
     }
 
-    /// Runs the vertex shader of one of the last frame's draws again on some of its vertices, with a trace.
-    pub fn trace_vertices(&mut self, draw: &Draw, vertices: &[u32], observer: &dyn Observer) -> Result<()> {
-        let pipeline = self.pipelines.get(draw, 0, &[Probe::Trace, Probe::None])?;
-        let watched = Watched { observer, size: self.picture.grid.size, on_picture: true };
-        let (prepared, mut machine) =
-            (Prepared::new(draw, &pipeline, &self.targets, Some(watched)), shadelab_vm::Machine::default());
-        shadelab_vm::vectorized!(simd => geometry::shade_vertices(simd, &mut machine, &prepared, vertices))
-    }
-
-    fn draw_passes(
+    /// Runs the vertex shader of one of the last frame's draws again on one vertex, with a trace.
+    pub fn trace_vertex(
         &mut self,
-        frame: &Frame,
-        picture: &mut Surface,
-        probe: &Probe,
-        observer: Option<&dyn Observer>,
+        draw: &Draw,
+        pass: usize,
+        instance: u32,
+        vertex: u32,
+        observer: &dyn Observer,
     ) -> Result<()> {
-        picture.reset(frame.size, frame.samples);
-        let mut surfaces = Vec::from_iter(frame.targets.iter().map(|&size| Surface::new(size)));
-        self.targets = surfaces.iter().map(as_texture).collect();
-        for (index, pass) in frame.passes.iter().enumerate() {
-            let next = frame.passes[index + 1..].iter().find(|later| later.target == pass.target);
-            let (on_picture, everywhere) = (pass.target.is_none(), matches!(probe, Probe::Check { .. }));
-            let probes =
-                [everywhere, everywhere || on_picture].map(|probed| if probed { probe.clone() } else { Probe::None });
-            let surface = pass.target.map_or(&mut *picture, |target| &mut surfaces[target]);
-            let watched = observer.map(|observer| Watched { observer, size: surface.grid.size, on_picture });
-            if let Some(color) = pass.clear {
-                surface.clear(color);
-                observer.filter(|_| on_picture).into_iter().for_each(Observer::cleared);
+        let mipmapped = mipmapped(draw, &self.stores);
+        let variant = Variant {
+            color_targets: 1,
+            samples: 1,
+            mipmapped,
+            vertex_probe: Probe::Trace,
+            fragment_probe: Probe::None,
+        };
+        let pipeline = self.pipelines.get(&draw.program, variant)?;
+        let watched = Watched { observer, pass, width: 0 };
+        let prepared = Prepared::new(draw, &pipeline, &[], textures(draw, &self.stores).collect(), Some(watched));
+        shadelab_vm::vectorized!(simd => geometry::shade_vertices(simd, &mut Machine::default(), &prepared, instance, &[vertex]))
+    }
+
+    fn run_steps(&mut self, frame: &Frame, watch: Watch) -> Result<()> {
+        let is_watched = |pass: usize| watch.passes.get(pass) == Some(&true);
+        let schedule = self.scheduler.schedule(frame, is_watched);
+        let usage = &schedule.usage;
+        let draws_twice = watch.observer.and_then(Observer::focus).is_some() && needs_whole_passes(frame, watch);
+        self.stores.truncate(frame.targets.len());
+        self.shown = frame.shown;
+        for &step in &schedule.steps {
+            match step {
+                Step::Allocate(target) if target == self.stores.len() => {
+                    self.stores.push(Store::new(&frame.targets[target]))
+                }
+                Step::Allocate(target) => self.stores[target] = Store::new(&frame.targets[target]),
+                Step::Reset(target) => self.stores[target].reset(&frame.targets[target], usage[target]),
+                Step::Save(target) => self.stores[target].save(),
+                Step::Restore(target) => self.stores[target].restore(),
+                Step::Draw(pass) if is_watched(pass) && draws_twice => {
+                    let targets = frame.passes[pass].attachments().map(|attachment| attachment.target);
+                    let before = Vec::from_iter(targets.map(|target| (target, self.stores[target].content.clone())));
+                    self.draw_pass(frame, pass, usage, Some(watch))?;
+                    for (target, content) in before {
+                        self.stores[target].set(content);
+                    }
+                    self.draw_pass(frame, pass, usage, None)?;
+                }
+                Step::Draw(pass) => self.draw_pass(frame, pass, usage, is_watched(pass).then_some(watch))?,
             }
-            self.draw_pass(pass, surface, next.is_some_and(|next| next.clear.is_none()), &probes, watched)?;
-            pass.target.into_iter().for_each(|target| self.targets[target] = as_texture(surface));
         }
         Ok(())
     }
 
-    /// Draws a pass. If a later one `goes_on` from it, the surface keeps its samples and depths.
-    fn draw_pass(
-        &mut self,
-        pass: &Pass,
-        surface: &mut Surface,
-        goes_on: bool,
-        probes: &pipeline::Probes,
-        watched: Option<Watched>,
-    ) -> Result<()> {
-        let pipelines =
-            pass.draws.iter().map(|draw| self.pipelines.get(draw, pass.output, probes)).collect::<Result<Vec<_>>>()?;
+    fn draw_pass(&mut self, frame: &Frame, index: usize, usage: &[Usage], watch: Option<Watch>) -> Result<()> {
+        let pass = &frame.passes[index];
+        let probe = watch.map_or(&Probe::None, |watch| watch.probe);
+        let mut pipelines = Vec::with_capacity(pass.draws.len());
+        for draw in &pass.draws {
+            let variant = Variant {
+                color_targets: pass.colors.len(),
+                samples: frame.targets[pass.first_attachment().target].samples as usize,
+                mipmapped: mipmapped(draw, &self.stores),
+                vertex_probe: if matches!(probe, Probe::Check { .. }) { probe.clone() } else { Probe::None },
+                fragment_probe: probe.clone(),
+            };
+            pipelines.push(self.pipelines.get(&draw.program, variant)?);
+        }
+        let observer = watch.and_then(|watch| watch.observer);
+        let watched = observer.map(|observer| Watched { observer, pass: index, width: frame.size_of(pass)[0] });
+        if let Some(observer) = observer {
+            observer.pass(index);
+        }
+        let formats =
+            Vec::from_iter(pass.colors.iter().map(|color| color.map(|color| frame.targets[color.target].format)));
+        let mut surface = Surface::take(frame, index, usage, &mut self.stores, observer.and_then(Observer::focus));
         let mut start = 0;
         loop {
+            let mut end = start;
             let mut words = 0;
-            let fits = |pipeline: &&Arc<Pipeline>| {
-                let has_room = words < WAVE_TABLE_WORDS;
-                words += pipeline.table_words();
-                has_room
+            while end < pipelines.len() && words < WAVE_TABLE_WORDS {
+                words += pipelines[end].table_words();
+                end += 1;
+            }
+            let prepare = |index: usize| {
+                let draw = &pass.draws[index];
+                Prepared::new(draw, &pipelines[index], &formats, textures(draw, &self.stores).collect(), watched)
             };
-            let end = start + pipelines[start..].iter().take_while(fits).count();
-            let is_last = end == pipelines.len();
-            self.draw_some(&pass.draws[start..end], &pipelines[start..end], surface, goes_on || !is_last, watched)?;
-            if is_last {
-                return Ok(());
+            let draws: Vec<Prepared> = (start..end).into_par_iter().with_min_len(64).map(prepare).collect();
+            self.waves.draw(&draws, &mut surface, end == pipelines.len())?;
+            if end == pipelines.len() {
+                break;
             }
             start = end;
         }
-    }
-
-    fn draw_some(
-        &mut self,
-        draws: &[Draw],
-        pipelines: &[Arc<Pipeline>],
-        surface: &mut Surface,
-        goes_on: bool,
-        watched: Option<Watched>,
-    ) -> Result<()> {
-        let meshlets = Vec::from_iter(
-            draws.iter().zip(pipelines).map(|(draw, pipeline)| self.meshlets.get(&draw.mesh, pipeline.meshlet_size())),
-        );
-        let prepare = |(draw, pipeline)| Prepared::new(draw, pipeline, &self.targets, watched);
-        let draws: Vec<Prepared> =
-            draws.par_iter().zip(pipelines.par_iter().map(Arc::as_ref)).with_min_len(64).map(prepare).collect();
-
-        let (mut plans, mut weight) = (vec![Vec::new()], 0);
-        for (draw, meshlet) in
-            meshlets.iter().enumerate().flat_map(|(draw, meshlets)| meshlets.iter().map(move |meshlet| (draw, meshlet)))
-        {
-            if weight >= JOB_WEIGHT {
-                plans.push(Vec::new());
-                weight = 0;
-            }
-            weight += 16 + meshlet.primitives * JOB_WEIGHT / pipelines[draw].meshlet_size();
-            plans.last_mut().expect("there is a plan").push(Piece { draw, meshlet });
-        }
-        let waves = plans.len().div_ceil(WAVE_JOBS);
-        for (wave, plans) in plans.chunks(WAVE_JOBS).enumerate() {
-            self.jobs.resize_with(self.jobs.len().max(plans.len()), Job::default);
-            let (jobs, grid) = (&mut self.jobs[..plans.len()], surface.grid);
-            let work = jobs.par_iter_mut().zip(plans).with_max_len(1);
-            first_error(work.map(|(job, plan)| self.workers.with(|worker| worker.run(job, plan, &draws, grid))))?;
-            surface.draw(jobs, &draws, &self.tiles, goes_on || wave + 1 < waves)?;
-        }
+        surface.give_back(frame, pass.rebuilds_levels, usage, &mut self.stores);
         Ok(())
     }
-}
-
-/// Runs until something fails.
-fn first_error(work: impl ParallelIterator<Item = Result<()>>) -> Result<()> {
-    work.find_map_any(Result::err).map_or(Ok(()), Err)
-}
-
-fn as_texture(surface: &Surface) -> Texture {
-    let [width, height] = surface.grid.size;
-    Texture::new(
-        SamplerKind::Flat,
-        Sampling::TARGET,
-        Level { size: [width, height, 1], texels: Texels::Bytes(surface.pixels.clone()) },
-    )
 }
 
 impl Backend for Cpu {
     fn draw(&mut self, frame: &Frame) -> Result<()> {
-        self.draw_probed(frame, &Probe::None, None)
+        self.draw_watched(frame, Watch { probe: &Probe::None, passes: &[], observer: None })
     }
 
-    fn read(&mut self) -> Image {
-        shadelab_frame::image_from_window(self.picture.grid.size, &self.picture.pixels)
+    fn read_back(&mut self) -> Readback<'_> {
+        match self.shown() {
+            Some(texture) => Readback { format: texture.format, level: Cow::Borrowed(&texture.levels[0]) },
+            None => Readback::default(),
+        }
     }
 
     fn device(&self) -> String {

@@ -34,7 +34,9 @@ impl Meshlet {
         };
         let mut lists = vec![Vec::with_capacity(indices.len() / corners); corners];
         for primitive in indices.chunks_exact(corners) {
-            lists.iter_mut().zip(primitive).for_each(|(list, &index)| list.push(local(index)));
+            for (list, &index) in lists.iter_mut().zip(primitive) {
+                list.push(local(index));
+            }
         }
         Self { first, primitives: indices.len() / corners, vertices, corners: lists }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use shadelab_cpu::Cpu;
-use shadelab_frame::{Backend, Channel, Draw, Feed, Frame, Image, Mesh, Pass};
+use shadelab_frame::{Attachment, AttributeSource, Backend, Blend, Channel, Draw, Frame, Image, Mesh, Pass};
 use shadelab_glsl::Program;
 use std::sync::Arc;
 
@@ -11,25 +11,18 @@ use std::sync::Arc;
 fn layers(mesh: Mesh, size: [u32; 2], samples: u32) -> Image {
     let vertex = "in vec4 position; void main() { gl_Position = vec4(position.xy, 0.0, position.w); }";
     let fragment = "out vec4 color; void main() { color = vec4(1, 1, 1, 0.25); gl_FragDepth = 0.9 - float(gl_PrimitiveID) / 16384.0; }";
-    let draw = Draw {
-        name: "mesh".into(),
-        mesh: Arc::new(mesh),
-        program: Arc::new(Program::from_texts(vertex, fragment).unwrap()),
-        attributes: [Feed::Mesh(Channel::Position)].into(),
-        uniforms: vec![[].into()],
-        textures: Vec::new(),
-        blend: true,
-        line_width: 1.0,
-        point_size: 1.0,
-    };
+    let program = Arc::new(Program::from_texts(vertex, fragment).unwrap());
+    let mut draw = Draw::new("mesh", Arc::new(mesh), program, [AttributeSource::Mesh(Channel::Position)].into());
+    draw.state.blend[0] = Some(Blend::OVER);
+    let mut frame = Frame::new(size, samples, [0.0; 4]);
+    frame.passes.push(Pass {
+        colors: vec![Some(Attachment::whole(Frame::SCREEN, None))],
+        depth: Some(Attachment::whole(Frame::SCREEN_DEPTH, None)),
+        draws: vec![draw],
+        ..Pass::default()
+    });
     let mut cpu = Cpu::new();
-    cpu.draw(&Frame {
-        size,
-        samples,
-        targets: Vec::new(),
-        passes: vec![Pass { clear: Some([0.0; 4]), draws: vec![draw], ..Pass::default() }],
-    })
-    .unwrap();
+    cpu.draw(&frame).unwrap();
     cpu.read()
 }
 
@@ -37,9 +30,11 @@ fn layers(mesh: Mesh, size: [u32; 2], samples: u32) -> Image {
 fn triangles_that_share_an_edge_leave_no_gap_and_no_overlap() {
     for seed in 0..60 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (size, cells) = ([random.u32(40..200), random.u32(40..200)], random.u32(1..30));
+        let size = [random.u32(40..200), random.u32(40..200)];
+        let cells = random.u32(1..30);
         // Some sheets reach far past the guard band; some have their vertices exactly on samples.
-        let (reach, snapped) = ([1.5, 3.0, 5000.0][seed as usize % 3], seed % 2 == 0 && cells < 12);
+        let reach = [1.5, 3.0, 5000.0][seed as usize % 3];
+        let snapped = seed % 2 == 0 && cells < 12;
         let mut mesh = Mesh::default();
         for (x, y) in (0..=cells).flat_map(|y| (0..=cells).map(move |x| (x, y))) {
             let [x, y] = [(x, size[0]), (y, size[1])].map(|(index, side)| {

@@ -13,6 +13,13 @@ pub struct Explanation {
     pub pixel: [u32; 2],
     /// The picture's bytes there.
     pub color: [u8; 3],
+    /// The target that the pixel is in: `screen`, unless a pass was asked for.
+    pub target: String,
+    /// What a shader would read from that target there.
+    #[serde(serialize_with = "numbers")]
+    pub value: Vec<f64>,
+    /// The pass that drew what is explained; none in a scene without passes.
+    pub pass: Option<String>,
     /// The object that has most of the pixel; none for the background.
     pub object: Option<String>,
     /// What each light adds to that object there, if it uses the built-in lighting.
@@ -39,10 +46,16 @@ pub enum Fate {
     Visible,
     /// It was blended with what lay behind it.
     Blended,
-    /// Something nearer covers it.
+    /// It failed the depth test, or something was drawn over it.
     Hidden,
     /// Its shader discarded it.
     Discarded,
+    /// Its triangle faces the way that `cull` removes.
+    Culled,
+    /// It failed the stencil test.
+    FailedStencil,
+    /// It passed the tests, but writes no colour.
+    Masked,
 }
 
 /// One triangle's part in the pixel.
@@ -53,8 +66,14 @@ pub struct Fragment {
     pub object: String,
     /// The index of the triangle, line or point in the object's mesh.
     pub triangle: u32,
+    /// Which of the object's instances it is in; none if there is only one.
+    pub instance: Option<u32>,
+    /// The pass that drew it; none in a scene without passes.
+    pub pass: Option<String>,
     /// What became of it.
     pub fate: Fate,
+    /// Which test it failed and why, in words.
+    pub reason: Option<String>,
     /// The share of the pixel's samples, from 0 to 1, in which it is seen.
     pub share: f32,
     /// The colour that its shader gave; empty if it was discarded.
@@ -102,6 +121,12 @@ pub struct Step {
     /// Its components. In JSON, one that is not finite is the string `NaN`, `inf` or `-inf`.
     #[serde(serialize_with = "numbers")]
     pub value: Vec<f64>,
+    /// Where it was read, if it is a texture lookup in a target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read: Option<TargetRead>,
+    /// The light that the built-in lighting was working on, as an index into the explanation's.
+    #[serde(skip)]
+    pub light: Option<usize>,
     #[serde(skip)]
     pub(crate) role: Role,
     #[serde(skip)]
@@ -110,6 +135,20 @@ pub struct Step {
     pub(crate) depth: usize,
     #[serde(skip)]
     pub(crate) source: Arc<str>,
+}
+
+/// The texel of a target that is nearest to where a shader read.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TargetRead {
+    /// The target's name.
+    pub target: String,
+    /// From the top left, with faces or layers side by side: the pixel to explain in `pass`.
+    pub texel: [u32; 2],
+    /// The mipmap level that it is in.
+    pub level: u32,
+    /// The pass that last drew there; none if no earlier pass of this frame did.
+    pub pass: Option<String>,
 }
 
 impl Step {

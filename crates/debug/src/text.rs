@@ -1,6 +1,6 @@
 //! An explanation in words.
 
-use crate::{Explanation, Fate, Fragment, LightTerms, Step};
+use crate::{Explanation, Fate, Fragment, LightTerms, Step, TargetRead};
 use shadelab_base::printable;
 use shadelab_glsl::spirv::Scalar;
 use shadelab_vm::Role;
@@ -47,16 +47,38 @@ impl Step {
 
 impl Display for Fragment {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "`{}` triangle {}: ", printable(&self.object), self.triangle)?;
+        write!(out, "`{}`", printable(&self.object))?;
+        if let Some(instance) = self.instance {
+            write!(out, " instance {instance}")?;
+        }
+        write!(out, " triangle {}", self.triangle)?;
+        if let Some(pass) = &self.pass {
+            write!(out, " in `{}`", printable(pass))?;
+        }
+        let percent = self.share * 100.0;
         match self.fate {
-            Fate::Visible => {
-                write!(out, "seen in {}% of the pixel, as {}", self.share * 100.0, list(&self.color, number))
-            }
-            Fate::Blended => {
-                write!(out, "blended over {}% of the pixel, as {}", self.share * 100.0, list(&self.color, number))
-            }
-            Fate::Hidden => write!(out, "hidden"),
-            Fate::Discarded => write!(out, "discarded at {}", self.discarded_at.as_deref().unwrap_or_default()),
+            Fate::Visible => write!(out, ": seen in {percent}% of the pixel")?,
+            Fate::Blended => write!(out, ": blended over {percent}% of the pixel")?,
+            Fate::Hidden => write!(out, ": hidden")?,
+            Fate::Discarded => write!(out, ": discarded at {}", self.discarded_at.as_deref().unwrap_or_default())?,
+            Fate::Culled => write!(out, ": culled")?,
+            Fate::FailedStencil | Fate::Masked => write!(out, ": not drawn")?,
+        }
+        match &self.reason {
+            Some(reason) => write!(out, ", since {reason}"),
+            None if self.share > 0.0 && !self.color.is_empty() => write!(out, ", as {}", list(&self.color, number)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Display for TargetRead {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let [x, y] = self.texel;
+        write!(out, "from `{}`", printable(&self.target))?;
+        match &self.pass {
+            Some(pass) => write!(out, ": --pass {} --pixel {x},{y}", printable(pass)),
+            None => write!(out, " at {x},{y}, as it was when the frame began"),
         }
     }
 }
@@ -124,7 +146,11 @@ fn steps(out: &mut Formatter, steps: &[&Step], all: bool) -> fmt::Result {
                 place(step),
                 "",
                 step.value_text(),
-                if step.role == Role::Parameter { " )" } else { "" },
+                match &step.read {
+                    Some(read) => format!("   {read}"),
+                    None if step.role == Role::Parameter => " )".into(),
+                    None => String::new(),
+                },
                 indent = 2 * step.depth
             )?,
         }
@@ -134,10 +160,20 @@ fn steps(out: &mut Formatter, steps: &[&Step], all: bool) -> fmt::Result {
 
 impl Display for Explanation {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let (all, [x, y], [red, green, blue]) = (out.alternate(), self.pixel, self.color);
+        let all = out.alternate();
+        let [x, y] = self.pixel;
+        let [red, green, blue] = self.color;
         let most = if all { usize::MAX } else { FEW };
         let what = self.object.as_ref().map_or("the background".into(), |object| format!("`{}`", printable(object)));
-        writeln!(out, "Pixel {x},{y} is ({red}, {green}, {blue}): {what}")?;
+        if self.target == "screen" {
+            write!(out, "Pixel {x},{y} is ({red}, {green}, {blue}): {what}")?;
+        } else {
+            write!(out, "Pixel {x},{y} of `{}` is {}: {what}", printable(&self.target), list(&self.value, number))?;
+        }
+        match self.pass.as_ref().filter(|&pass| Some(pass) != self.object.as_ref()) {
+            Some(pass) => writeln!(out, ", in the pass `{}`", printable(pass))?,
+            None => writeln!(out)?,
+        }
         if !self.lights.is_empty() {
             let per_vertex = self.vertices.iter().any(|vertex| !vertex.lights.is_empty());
             writeln!(out, "\nLights{}", if per_vertex { ", interpolated from the vertices" } else { "" })?;

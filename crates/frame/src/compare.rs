@@ -36,7 +36,8 @@ impl Image {
     /// Each pixel's greatest difference in any channel.
     fn differences(&self, other: &Self) -> Result<impl Iterator<Item = u8>> {
         if self.size() != other.size() {
-            let ([a, b], [c, d]) = (self.size(), other.size());
+            let [a, b] = self.size();
+            let [c, d] = other.size();
             return Err(Error::input(format!("the pictures differ in size: {a}x{b} and {c}x{d}")));
         }
         let apart =

@@ -1,8 +1,7 @@
-//! Pictures, and the files that hold them.
+//! Pictures, and how they are decoded.
 
-use crate::Level;
-use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
-use shadelab_base::outputs::{Output, Outputs};
+use crate::texture::Level;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use shadelab_base::{Error, Place, Result, files, limits};
 use std::io::{Cursor, Write};
 use std::path::Path;
@@ -33,7 +32,7 @@ impl Image {
     /// Reads a PNG, JPEG, BMP or TGA file. Any alpha is ignored.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let picture = decode_picture(&files::read(path, limits::FILE_BYTES)?, path)?;
+        let picture = decode_picture(&files::read(path, limits::FILE_BYTES)?, path)?.into_rgba8();
         Ok(Self::new(
             picture.dimensions().into(),
             picture.pixels().map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect(),
@@ -73,55 +72,6 @@ impl Image {
         written.expect("a picture within the limits encodes into memory");
         bytes
     }
-
-    /// Writes a PNG or JPEG file, as the extension says. An existing file is replaced whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        PictureFile::claim(&mut Outputs::default(), path.as_ref())?.write(self)
-    }
-}
-
-/// A file that a picture may be written to.
-pub struct PictureFile {
-    output: Output,
-    is_jpeg: bool,
-}
-
-impl PictureFile {
-    pub fn claim(outputs: &mut Outputs, path: &Path) -> Result<Self> {
-        let is_jpeg = match files::extension(path).as_str() {
-            "png" => false,
-            "jpg" | "jpeg" => true,
-            _ => return Err(files::failed("write", path, "a picture's name must end in .png or .jpg")),
-        };
-        Ok(Self { output: outputs.claim(path)?, is_jpeg })
-    }
-
-    pub fn path(&self) -> &Path {
-        self.output.path()
-    }
-
-    pub fn write(&self, image: &Image) -> Result<()> {
-        if !self.is_jpeg {
-            return self.output.write(&image.to_png());
-        }
-        let [width, height] = image.size;
-        let mut bytes = Vec::new();
-        image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 92)
-            .encode(image.pixels.as_flattened(), width, height, image::ExtendedColorType::Rgb8)
-            .map_err(|cause| files::failed("write", self.path(), cause))?;
-        self.output.write(&bytes)
-    }
-}
-
-/// A picture from what a back end drew: RGBA from the bottom row up. Y flips here and nowhere else.
-pub fn image_from_window(size: [u32; 2], rgba: &[u32]) -> Image {
-    let mut pixels = vec![[0; 3]; rgba.len()];
-    for (row, source) in pixels.chunks_mut(size[0] as usize).zip(rgba.rchunks(size[0] as usize)) {
-        for (pixel, [r, g, b, _]) in row.iter_mut().zip(source.iter().map(|rgba| rgba.to_le_bytes())) {
-            *pixel = [r, g, b];
-        }
-    }
-    Image::new(size, pixels)
 }
 
 /// The settings that all our PNG files share.
@@ -132,14 +82,17 @@ pub fn png_encoder<W: Write>([width, height]: [u32; 2], out: W) -> png::Encoder<
     encoder
 }
 
+/// The endings of the picture files that can be read.
+pub const PICTURE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "bmp", "tga", "hdr", "exr"];
+
 /// Decodes a picture by what its bytes are, whatever its name says.
-pub fn decode_picture(bytes: &[u8], path: &Path) -> Result<RgbaImage> {
+pub fn decode_picture(bytes: &[u8], path: &Path) -> Result<DynamicImage> {
     let bad = |cause: image::ImageError| Error::input(format!("this picture cannot be read: {cause}"));
     let decode = || {
         // TGA alone has no signature.
         let format = image::guess_format(bytes)
             .or_else(|error| if files::extension(path) == "tga" { Ok(ImageFormat::Tga) } else { Err(error) });
-        let format = format.map_err(|_| Error::input("this is not a PNG, JPEG, BMP or TGA picture"))?;
+        let format = format.map_err(|_| Error::input("this is not a PNG, JPEG, BMP, TGA, HDR or EXR picture"))?;
         let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
         reader.no_limits();
         let decoder = reader.into_decoder().map_err(bad)?;
@@ -151,7 +104,7 @@ pub fn decode_picture(bytes: &[u8], path: &Path) -> Result<RgbaImage> {
                 bytes.len()
             )));
         }
-        Ok(image::DynamicImage::from_decoder(decoder).map_err(bad)?.into_rgba8())
+        DynamicImage::from_decoder(decoder).map_err(bad)
     };
     decode().map_err(|error| error.at(Place::file(path.display())))
 }

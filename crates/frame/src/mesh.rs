@@ -49,9 +49,53 @@ pub enum Channel {
     Normal,
     Color,
     Uv,
+    /// Along increasing u, with the handedness in w.
     Tangent,
+    /// Along increasing v.
+    Bitangent,
     /// The unit normal n as the colour (n + 1) / 2.
     NormalColor,
+    /// That one of the mesh's own columns.
+    Named(usize),
+}
+
+/// A named value for each vertex or instance. A shader's declaration decides whether it is floats or integers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Column {
+    pub name: String,
+    /// Numbers in each value.
+    pub width: usize,
+    floats: Vec<f32>,
+    integers: Vec<u32>,
+}
+
+impl Column {
+    pub fn new(name: &str, width: usize, numbers: &[f64]) -> Self {
+        let floats = numbers.iter().map(|&number| number as f32).collect();
+        let integers = numbers.iter().map(|&number| number as i64 as u32).collect();
+        Self { name: name.into(), width, floats, integers }
+    }
+
+    /// How many values it has.
+    pub fn count(&self) -> usize {
+        self.floats.len() / self.width
+    }
+
+    pub fn words(&self, as_integers: bool) -> &[u32] {
+        if as_integers { &self.integers } else { bytemuck::cast_slice(&self.floats) }
+    }
+
+    fn picked(&self, sources: &[u32]) -> Self {
+        fn pick<T: Copy>(values: &[T], width: usize, sources: &[u32]) -> Vec<T> {
+            sources.iter().flat_map(|&source| &values[source as usize * width..][..width]).copied().collect()
+        }
+        Self {
+            name: self.name.clone(),
+            width: self.width,
+            floats: pick(&self.floats, self.width, sources),
+            integers: pick(&self.integers, self.width, sources),
+        }
+    }
 }
 
 /// Every list of vertex values is either empty or as long as `positions`.
@@ -66,7 +110,9 @@ pub struct Mesh {
     pub colors: Vec<Vec4>,
     /// Texture coordinates s, t and p.
     pub uvs: Vec<Vec3>,
-    pub tangents: Vec<Vec3>,
+    pub tangents: Vec<Vec4>,
+    pub bitangents: Vec<Vec3>,
+    pub named: Vec<Column>,
 }
 
 impl Mesh {
@@ -81,27 +127,37 @@ impl Mesh {
             Channel::Color => !self.colors.is_empty(),
             Channel::Uv => !self.uvs.is_empty(),
             Channel::Tangent => !self.tangents.is_empty(),
+            Channel::Bitangent => !self.bitangents.is_empty(),
+            Channel::Named(index) => index < self.named.len(),
         }
     }
 
-    /// A channel's numbers, and how many each vertex has. With three, the fourth is 1.
-    pub fn channel(&self, channel: Channel) -> (Cow<'_, [f32]>, usize) {
-        fn plain<T: bytemuck::Pod>(values: &[T]) -> (Cow<'_, [f32]>, usize) {
+    /// A channel's numbers as floats or as integers, and how many each vertex has.
+    pub fn words(&self, channel: Channel, as_integers: bool) -> (Cow<'_, [u32]>, usize) {
+        fn plain<T: bytemuck::Pod>(values: &[T]) -> (Cow<'_, [u32]>, usize) {
             (bytemuck::cast_slice(values).into(), size_of::<T>() / 4)
         }
-        match channel {
+        let (floats, width) = match channel {
+            Channel::Named(index) => return (self.named[index].words(as_integers).into(), self.named[index].width),
             Channel::Position if self.weights.is_empty() => plain(&self.positions),
             Channel::Position => {
-                (self.positions.iter().zip(&self.weights).flat_map(|(p, &w)| p.extend(w).to_array()).collect(), 4)
+                let points = self.positions.iter().zip(&self.weights).map(|(position, &w)| position.extend(w));
+                (points.flat_map(|point| point.to_array()).map(f32::to_bits).collect(), 4)
             }
             Channel::Normal => plain(&self.normals),
             Channel::Color => plain(&self.colors),
             Channel::Uv => plain(&self.uvs),
             Channel::Tangent => plain(&self.tangents),
+            Channel::Bitangent => plain(&self.bitangents),
             Channel::NormalColor => {
-                (self.normals.iter().flat_map(|n| ((n.normalize_or_zero() + 1.0) / 2.0).to_array()).collect(), 3)
+                let colors = self.normals.iter().map(|normal| (normal.normalize_or_zero() + 1.0) / 2.0);
+                (colors.flat_map(|color| color.to_array()).map(f32::to_bits).collect(), 3)
             }
+        };
+        if as_integers {
+            return (floats.iter().map(|&bits| f32::from_bits(bits) as i64 as u32).collect(), width);
         }
+        (floats, width)
     }
 
     /// The least and the greatest corner of the box round the vertices that are drawn.
@@ -124,6 +180,8 @@ impl Mesh {
             colors: pick(&self.colors, sources),
             uvs: pick(&self.uvs, sources),
             tangents: pick(&self.tangents, sources),
+            bitangents: pick(&self.bitangents, sources),
+            named: self.named.iter().map(|column| column.picked(sources)).collect(),
         }
     }
 }

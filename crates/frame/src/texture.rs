@@ -1,121 +1,143 @@
-//! Textures. Their mipmaps are made here, so that both back ends sample the same texels.
+//! Textures. The mipmaps of those from files are made here, so that both back ends sample the same texels.
 
+use crate::format::{Encoding, Format};
+use glam::Vec4;
 use rayon::prelude::*;
-use shadelab_base::{Result, limits};
+use shadelab_base::{Result, choices, limits};
 use shadelab_glsl::spirv::SamplerKind;
 
+choices! {
+    /// What lies outside 0 to 1.
+    Wrap { Repeat = "repeat", Clamp = "clamp", Mirror = "mirror", Border = "border" }
+}
+
 /// How a texture is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sampling {
     /// Blend neighbouring texels, or take the nearest.
     pub linear: bool,
     /// Use smaller copies where the texture is seen from afar.
     pub mipmaps: bool,
-    /// What lies outside 0 to 1, along s and along t and p. A cube map stops at the edge of each face.
-    pub wrap: [Wrap; 2],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    Repeat,
-    Clamp,
-    Mirror,
+    /// A cube map has no outside: it goes on into the next face.
+    pub wrap: Wrap,
+    pub border: [f32; 4],
+    /// Whether a point within rounding of a texel's centre reads that texel alone, as on a GPU, whose weights have
+    /// 8 bits. Numbers that a pass has stored then come back exactly.
+    pub snaps: bool,
 }
 
 impl Sampling {
-    /// Linear and repeating, without mipmaps, as in glman.
-    pub const PLAIN: Self = Self { linear: true, mipmaps: false, wrap: [Wrap::Repeat; 2] };
+    /// Linear and repeating, without mipmaps.
+    pub const PLAIN: Self = Self { linear: true, mipmaps: false, wrap: Wrap::Repeat, border: [0.0; 4], snaps: false };
     /// Trilinear and repeating.
     pub const SMOOTH: Self = Self { mipmaps: true, ..Self::PLAIN };
-    /// How a texture that was drawn into is read.
-    pub const TARGET: Self = Self::PLAIN;
 }
 
-/// RGBA texels with s fastest, from t = 0 up.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Texels {
-    /// Four bytes each, red in the lowest.
-    Bytes(Vec<u32>),
-    Floats(Vec<[f32; 4]>),
-}
-
-/// A texture at one resolution. A cube map's faces are six layers: +X, -X, +Y, -Y, +Z, -Z.
-#[derive(Clone, Debug, PartialEq)]
+/// A texture at one resolution. A cube map's faces are six layers: +X, -X, +Y, -Y, +Z, -Z. The samples of a
+/// multisample texture are layers too.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     pub size: [u32; 3],
-    pub texels: Texels,
+    /// Its texels, with s fastest, from t = 0 up.
+    pub words: Vec<u32>,
 }
 
 impl Level {
     /// Checks a size against the limits, and returns its number of texels.
     pub fn check_size(size: [u32; 3]) -> Result<usize> {
-        size.iter().try_for_each(|&side| limits::TEXTURE_SIDE.check(side as usize))?;
+        for side in size {
+            limits::TEXTURE_SIDE.check(side as usize)?;
+        }
         let count = size.iter().map(|&side| side as usize).product();
         limits::TEXTURE_TEXELS.check(count).map(|()| count)
     }
 
+    /// A level with one colour in every texel.
+    pub fn filled(size: [u32; 3], format: Format, color: [f32; 4]) -> Self {
+        let count = size.iter().map(|&side| side as usize).product();
+        Self { size, words: format.encode(color)[..format.words()].repeat(count) }
+    }
+
     /// The next mipmap: half the size, each texel the linear sample at its centre.
-    fn halved(&self, kind: SamplerKind) -> Self {
+    fn halved(&self, kind: SamplerKind, format: Format) -> Self {
+        if format.encoding == Encoding::Unorm8 {
+            let read = |at: usize| self.words[at].to_le_bytes().map(f32::from);
+            let write = |sum: [f32; 4]| [u32::from_le_bytes(sum.map(|sum| (sum + 0.5) as u8)), 0, 0, 0];
+            return self.halved_with(kind, 1, read, write);
+        }
+        let read = |at: usize| format.decode(&self.words[at * format.words()..]);
+        self.halved_with(kind, format.words(), read, |sum| format.encode(sum))
+    }
+
+    fn halved_with(
+        &self,
+        kind: SamplerKind,
+        words_each: usize,
+        read: impl Fn(usize) -> [f32; 4] + Sync,
+        write: impl Fn([f32; 4]) -> [u32; 4] + Sync,
+    ) -> Self {
         let [width, height, depth] = self.size;
-        let size = [
-            (width / 2).max(1),
-            (height / 2).max(1),
-            if kind == SamplerKind::Volume { (depth / 2).max(1) } else { depth },
-        ];
+        let layers = if kind == SamplerKind::D3 { (depth / 2).max(1) } else { depth };
+        let size = [(width / 2).max(1), (height / 2).max(1), layers];
         let taps = |axis: usize, index: u32| {
             let centre = (index as f32 + 0.5) * self.size[axis] as f32 / size[axis] as f32 - 0.5;
             [(centre as u32, 1.0 - centre.fract()), ((centre as u32 + 1).min(self.size[axis] - 1), centre.fract())]
         };
-        let sample = |index: u32, texel: &(dyn Fn(usize) -> glam::Vec4 + Sync)| {
-            let mut sum = glam::Vec4::ZERO;
-            for (z, z_weight) in taps(2, index / size[0] / size[1]).into_iter().filter(|tap| tap.1 > 0.0) {
-                for (y, y_weight) in taps(1, index / size[0] % size[1]) {
-                    for (x, x_weight) in taps(0, index % size[0]) {
-                        sum += texel(((z * height + y) * width + x) as usize) * (x_weight * y_weight * z_weight);
+        let columns = Vec::from_iter((0..size[0]).map(|column| taps(0, column)));
+        let mut words = vec![0; size.iter().map(|&side| side as usize).product::<usize>() * words_each];
+        let rows = words.par_chunks_mut(columns.len() * words_each).enumerate().with_min_len(16);
+        rows.for_each(|(row, out)| {
+            let deep = taps(2, row as u32 / size[1]);
+            let up = taps(1, row as u32 % size[1]);
+            for (across, out) in columns.iter().zip(out.chunks_mut(words_each)) {
+                let mut sum = Vec4::ZERO;
+                for (z, z_weight) in deep.into_iter().filter(|&(_, weight)| weight > 0.0) {
+                    for (y, y_weight) in up {
+                        for &(x, x_weight) in across {
+                            let texel = read(((z * height + y) * width + x) as usize);
+                            sum += Vec4::from(texel) * (x_weight * y_weight * z_weight);
+                        }
                     }
                 }
+                for (out, word) in out.iter_mut().zip(write(sum.to_array())) {
+                    *out = word;
+                }
             }
-            sum.to_array()
-        };
-        let indices = (0..size.iter().product()).into_par_iter();
-        let texels = match &self.texels {
-            Texels::Floats(texels) => {
-                Texels::Floats(indices.map(|index| sample(index, &|at| texels[at].into())).collect())
-            }
-            Texels::Bytes(texels) => {
-                let texel = |at: usize| texels[at].to_le_bytes().map(f32::from).into();
-                Texels::Bytes(
-                    indices
-                        .map(|index| u32::from_le_bytes(sample(index, &texel).map(|sum| (sum + 0.5) as u8)))
-                        .collect(),
-                )
-            }
-        };
-        Self { size, texels }
+        });
+        Self { size, words }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
     pub kind: SamplerKind,
-    pub sampling: Sampling,
-    /// The full size first; then, with mipmaps, each half the last, down to one texel.
+    pub format: Format,
+    /// The full size first; then any mipmaps, each half the last.
     pub levels: Vec<Level>,
 }
 
 impl Texture {
-    pub fn new(kind: SamplerKind, sampling: Sampling, level: Level) -> Self {
-        let axes = if kind == SamplerKind::Volume { 3 } else { 2 };
-        let next = |level: &Level| {
-            (sampling.mipmaps && level.size[..axes].iter().any(|&side| side > 1)).then(|| level.halved(kind))
-        };
-        Self { kind, sampling, levels: std::iter::successors(Some(level), next).collect() }
+    pub fn new(kind: SamplerKind, format: Format, level: Level) -> Self {
+        Self { kind, format, levels: vec![level] }
     }
 
     /// A texture of one colour.
-    pub fn solid(kind: SamplerKind, rgba: [u8; 4]) -> Self {
+    pub fn solid(kind: SamplerKind, format: Format, color: [f32; 4]) -> Self {
         let layers = if kind == SamplerKind::Cube { 6 } else { 1 };
-        let texels = Texels::Bytes(vec![u32::from_le_bytes(rgba); layers as usize]);
-        Self::new(kind, Sampling::PLAIN, Level { size: [1, 1, layers], texels })
+        Self::new(kind, format, Level::filled([1, 1, layers], format, color))
+    }
+
+    /// How many levels there are down to one texel.
+    pub fn full_levels(&self) -> usize {
+        let axes = if self.kind == SamplerKind::D3 { 3 } else { 2 };
+        self.levels[0].size[..axes].iter().map(|side| side.ilog2() as usize + 1).max().unwrap_or(1)
+    }
+
+    /// Makes its mipmaps anew from level 0, so that it has `count` levels.
+    pub fn build_levels(&mut self, count: usize) {
+        self.levels.truncate(1);
+        for level in 1..count {
+            self.levels.push(self.levels[level - 1].halved(self.kind, self.format));
+        }
     }
 }

@@ -98,7 +98,8 @@ mod platform {
                     configs.next().expect("glutin found a configuration")
                 })
             })?;
-            let (window, display) = (window.ok_or("no window could be made")?, config.display());
+            let window = window.ok_or("no window could be made")?;
+            let display = config.display();
             // SAFETY: the window outlives the surface and the context.
             unsafe {
                 let handle = window.window_handle()?.as_raw();

@@ -7,19 +7,22 @@
 #![allow(unsafe_code, reason = "the boundary to OpenGL")]
 
 mod context;
+mod depth_mean;
+mod driver;
+mod framebuffers;
+mod made;
+mod meshes;
 mod programs;
 mod renderer;
-mod resources;
-mod surfaces;
+mod state;
+mod stores;
+mod textures;
 
 pub use renderer::Renderer;
 
-use shadelab_base::{Error, ErrorKind, Result};
-use shadelab_frame::{Backend, Frame, Image};
-
-fn device_error(message: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Device, message)
-}
+use driver::device_error;
+use shadelab_base::Result;
+use shadelab_frame::{Backend, Frame, Readback};
 
 /// A renderer with a context of its own and no window.
 pub struct Gl {
@@ -43,9 +46,9 @@ impl Backend for Gl {
         self.renderer.draw(frame).map(|()| self.renderer.finish())
     }
 
-    fn read(&mut self) -> Image {
+    fn read_back(&mut self) -> Readback<'_> {
         self.context.make_current().expect("the context was current before");
-        self.renderer.read()
+        self.renderer.read_back()
     }
 
     fn device(&self) -> String {

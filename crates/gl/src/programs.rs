@@ -1,10 +1,10 @@
 //! A program on the driver, and the uniforms that it holds now.
 
-use crate::device_error;
+use crate::driver::device_error;
 use glow::HasContext;
 use shadelab_base::{Error, ErrorKind, Result};
 use shadelab_glsl::spirv::Scalar;
-use shadelab_glsl::{Block, DriverStage, Program, Shader, Uniform, user_name};
+use shadelab_glsl::{Block, DriverNeeds, DriverStage, Program, Shader, Uniform, user_name};
 use std::sync::Arc;
 
 pub(crate) struct Linked {
@@ -62,7 +62,7 @@ fn refused(shader: &Shader, log: &str) -> Error {
 }
 
 impl Linked {
-    pub fn new(gl: &glow::Context, program: &Program, widens_lines: bool) -> Result<Self> {
+    pub fn new(gl: &glow::Context, program: &Program, needs: DriverNeeds) -> Result<Self> {
         let interface = &program.interface;
         // SAFETY: see the crate's first lines.
         unsafe {
@@ -76,7 +76,7 @@ impl Linked {
                 }
             }
             let name = gl.create_program().map_err(device_error)?;
-            for shader in &program.driver_stages(widens_lines) {
+            for shader in &program.driver_stages(needs) {
                 let compiled = compile(gl, shader).inspect_err(|_| gl.delete_program(name))?;
                 gl.attach_shader(name, compiled);
                 gl.delete_shader(compiled);
@@ -88,7 +88,8 @@ impl Linked {
                 return Err(refused(&program.shaders[program.shaders.len() - 1], &log));
             }
             gl.use_program(Some(name));
-            let (mut samplers, mut buffers) = (Vec::new(), Vec::new());
+            let mut samplers = Vec::new();
+            let mut buffers = Vec::new();
             for (index, sampler) in interface.samplers.iter().enumerate() {
                 if let Some(location) = gl.get_uniform_location(name, &sampler.driver_name) {
                     gl.uniform_1_i32(Some(&location), samplers.len() as i32);
@@ -129,10 +130,9 @@ impl Linked {
         // SAFETY: see the crate's first lines.
         unsafe {
             gl.use_program(Some(self.name));
-            self.buffers
-                .iter()
-                .zip(0..)
-                .for_each(|((_, buffer), binding)| gl.bind_buffer_base(glow::UNIFORM_BUFFER, binding, Some(*buffer)));
+            for ((_, buffer), binding) in self.buffers.iter().zip(0..) {
+                gl.bind_buffer_base(glow::UNIFORM_BUFFER, binding, Some(*buffer));
+            }
         }
     }
 
@@ -161,20 +161,26 @@ impl Linked {
                 gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, bytemuck::cast_slice(&blocks[block]), glow::STREAM_DRAW);
             }
         }
-        self.held.iter_mut().zip(blocks).for_each(|(held, block)| *held = Some(block.clone()));
+        for (held, block) in self.held.iter_mut().zip(blocks) {
+            *held = Some(block.clone());
+        }
     }
 
     pub fn delete(&self, gl: &glow::Context) {
         // SAFETY: see the crate's first lines.
         unsafe {
             gl.delete_program(self.name);
-            self.buffers.iter().for_each(|&(_, buffer)| gl.delete_buffer(buffer));
+            for &(_, buffer) in &self.buffers {
+                gl.delete_buffer(buffer);
+            }
         }
     }
 }
 
 fn send(gl: &glow::Context, location: &glow::UniformLocation, uniform: &Uniform, words: &[u32]) {
-    let (at, floats, ints) = (Some(location), bytemuck::cast_slice(words), bytemuck::cast_slice(words));
+    let at = Some(location);
+    let floats = bytemuck::cast_slice(words);
+    let ints = bytemuck::cast_slice(words);
     // SAFETY: see the crate's first lines; the slice is as long as the uniform.
     unsafe {
         match (uniform.kind.scalar, uniform.kind.columns, uniform.kind.rows) {

@@ -1,41 +1,39 @@
 //! Draws frames into framebuffers of its own, on any context.
 
-use crate::device_error;
+use crate::driver::Driver;
+use crate::made::Made;
+use crate::meshes::Meshes;
 use crate::programs::Linked;
-use crate::resources::{Buffers, Made, target_of, upload_texture};
-use crate::surfaces::Surface;
+use crate::state;
+use crate::stores::Stores;
+use crate::textures::{Samplers, binding_point, upload_texture};
 use glow::HasContext;
+use rustc_hash::FxHashMap;
 use shadelab_base::Result;
-use shadelab_frame::{Binding, Draw, Frame, Image, Mesh, Pass, Texture, Topology};
-use shadelab_glsl::spirv::ExecutionMode;
-use shadelab_glsl::{Program, Stage};
+use shadelab_frame::{Draw, Frame, Pass, Readback, Scheduler, Step, Texture, TextureSource, Topology};
+use shadelab_glsl::spirv::{ExecutionMode, SamplerKind};
+use shadelab_glsl::{DriverNeeds, Program, Stage};
 use std::ffi::{CStr, c_void};
 use std::sync::Arc;
 
-/// A driver holds at most one error of each kind. A context that is lost repeats its error for ever.
-const KINDS_OF_ERROR: usize = 8;
-/// How many of `gl_ClipDistance` there are.
-const CLIP_PLANES: usize = 8;
 /// In pixels, as on `cpu`.
 const WIDEST_LINE: f32 = 255.0;
 
-/// `glPointSize`, which glow leaves out.
-type PointSize = unsafe extern "system" fn(f32);
-
 /// What it makes on the driver goes when the context does.
 pub struct Renderer {
-    gl: Arc<glow::Context>,
-    point_size: PointSize,
-    device: String,
-    /// The widest line that the driver draws, in pixels.
-    widest_line: f32,
-    programs: Made<Program, Linked>,
-    /// The same, for lines that are wider.
-    widening_programs: Made<Program, Linked>,
-    meshes: Made<Mesh, Buffers>,
+    gl: Driver,
+    programs: FxHashMap<DriverNeeds, Made<Program, Linked>>,
+    meshes: Meshes,
     textures: Made<Texture, glow::Texture>,
-    /// The picture, then the frame's targets.
-    surfaces: Vec<Surface>,
+    samplers: Samplers,
+    /// How many texture units have one of our sampler objects.
+    units: u32,
+    scheduler: Scheduler,
+    stores: Stores,
+    /// The target that the last frame shows.
+    shown: usize,
+    /// Whether the screen's alpha reads 1.
+    is_opaque: bool,
 }
 
 impl Renderer {
@@ -45,93 +43,71 @@ impl Renderer {
     /// `load` gives the functions of a context, which is current on the calling thread now and whenever a method
     /// is called.
     pub unsafe fn new(load: &dyn Fn(&CStr) -> *const c_void) -> Result<Self> {
-        // SAFETY: as the caller promises.
-        let gl = Arc::new(unsafe { glow::Context::from_loader_function_cstr(load) });
-        // SAFETY: as the caller promises. Every version has this function.
-        let [name, version] = [glow::RENDERER, glow::VERSION].map(|key| unsafe { gl.get_parameter_string(key) });
-        let glow::Version { major, minor, is_embedded, .. } = *gl.version();
-        if is_embedded || (major, minor) < (3, 3) {
-            return Err(device_error(format!(
-                "the gl back end needs OpenGL 3.3, but {name} has {version}; the cpu back end needs none"
-            )));
-        }
-        let mut line_widths = [1.0; 2];
-        // SAFETY: as the caller promises. A range is two numbers.
-        unsafe {
-            if gl.get_parameter_i32(glow::CONTEXT_FLAGS) as u32 & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT == 0 {
-                gl.get_parameter_f32_slice(glow::ALIASED_LINE_WIDTH_RANGE, &mut line_widths);
-            }
-        }
-        // SAFETY: this is the function's signature in the specification, and a null pointer becomes `None`.
-        let point_size = unsafe { std::mem::transmute::<*const c_void, Option<PointSize>>(load(c"glPointSize")) };
         Ok(Self {
-            gl,
-            point_size: point_size.ok_or_else(|| device_error("the OpenGL driver has no glPointSize"))?,
-            device: format!("gl, {name}, {version}"),
-            widest_line: line_widths[1],
-            programs: Made::default(),
-            widening_programs: Made::default(),
-            meshes: Made::default(),
+            // SAFETY: as the caller promises.
+            gl: unsafe { Driver::new(load) }?,
+            programs: FxHashMap::default(),
+            meshes: Meshes::default(),
             textures: Made::default(),
-            surfaces: Vec::new(),
+            samplers: Samplers::default(),
+            units: 0,
+            scheduler: Scheduler::default(),
+            stores: Stores::default(),
+            shown: Frame::SCREEN,
+            is_opaque: false,
         })
     }
 
     /// The driver and its version.
     pub fn device(&self) -> String {
-        self.device.clone()
+        self.gl.device.clone()
     }
 
     /// Whether the driver draws on the CPU.
     pub fn is_software(&self) -> bool {
         ["llvmpipe", "softpipe", "swiftshader", "software", "basic render"]
             .iter()
-            .any(|name| self.device.to_lowercase().contains(name))
+            .any(|name| self.gl.device.to_lowercase().contains(name))
     }
 
-    /// The texture that holds the last picture, bottom row first. Its alpha reads 1.
-    pub fn opaque_texture(&self) -> Option<glow::Texture> {
-        self.surfaces.first().map(|picture| picture.texture)
+    /// The texture that holds the screen, bottom row first. Until the next frame, its alpha reads 1.
+    pub fn opaque_texture(&mut self) -> Option<glow::Texture> {
+        self.is_opaque = true;
+        self.swizzle_screen_alpha(glow::ONE)
     }
 
-    /// Sends a frame to the driver. It leaves the default framebuffer bound, and the depth test off.
-    pub fn draw(&mut self, frame: &Frame) -> Result<()> {
-        let gl = self.gl.clone();
+    fn swizzle_screen_alpha(&self, source: u32) -> Option<glow::Texture> {
+        let texture = self.stores.texture(Frame::SCREEN, SamplerKind::D2)?;
         // SAFETY: see the crate's first lines.
         unsafe {
-            // An error stays until it is asked for, and whoever shares the context may have left some.
-            for _ in 0..KINDS_OF_ERROR {
-                if gl.get_error() == glow::NO_ERROR {
-                    break;
-                }
-            }
-            for program in self.programs.orphans().chain(self.widening_programs.orphans()) {
-                program.delete(&gl);
-            }
-            self.meshes.orphans().for_each(|buffers| buffers.delete(&gl));
-            self.textures.orphans().for_each(|texture| gl.delete_texture(texture));
-            [glow::SCISSOR_TEST, glow::CULL_FACE, glow::FRAMEBUFFER_SRGB, glow::DITHER]
-                .into_iter()
-                .for_each(|state| gl.disable(state));
-            gl.enable(glow::DEPTH_TEST);
-            gl.blend_func(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA);
-            let drawn =
-                self.prepare_surfaces(frame).and_then(|()| frame.passes.iter().try_for_each(|pass| self.pass(pass)));
-            gl.bind_framebuffer(glow::FRAMEBUFFER, None);
-            gl.bind_vertex_array(None);
-            gl.active_texture(glow::TEXTURE0);
-            gl.disable(glow::DEPTH_TEST);
-            for plane in 0..CLIP_PLANES {
-                gl.disable(glow::CLIP_DISTANCE0 + plane as u32);
-            }
-            match gl.get_error() {
-                glow::NO_ERROR => drawn,
-                glow::OUT_OF_MEMORY => Err(device_error("the OpenGL driver is out of memory")),
-                code => {
-                    drawn.and(Err(device_error(format!("the OpenGL driver refused to draw, with error {code:#06x}"))))
-                }
+            self.gl.bind_texture(glow::TEXTURE_2D, Some(texture));
+            self.gl.tex_parameter_i32(glow::TEXTURE_2D, glow::TEXTURE_SWIZZLE_A, source as i32);
+        }
+        Some(texture)
+    }
+
+    /// Sends a frame to the driver. It leaves the default framebuffer bound, and all tests off.
+    pub fn draw(&mut self, frame: &Frame) -> Result<()> {
+        self.gl.forget_errors();
+        self.delete_orphans();
+        if std::mem::take(&mut self.is_opaque) {
+            self.swizzle_screen_alpha(glow::ALPHA);
+        }
+        self.gl.switch(glow::TEXTURE_CUBE_MAP_SEAMLESS, true);
+        self.gl.switch(glow::FRAMEBUFFER_SRGB, true);
+        state::set_default(&self.gl);
+        let drawn = self.run_steps(frame);
+        self.gl.switch(glow::FRAMEBUFFER_SRGB, false);
+        // SAFETY: see the crate's first lines.
+        unsafe {
+            self.gl.bind_framebuffer(glow::FRAMEBUFFER, None);
+            self.gl.bind_vertex_array(None);
+            self.gl.active_texture(glow::TEXTURE0);
+            for unit in 0..std::mem::take(&mut self.units) {
+                self.gl.bind_sampler(unit, None);
             }
         }
+        drawn.and(self.gl.check()).inspect_err(|_| self.scheduler.forget())
     }
 
     /// Waits until the driver has drawn all that it was sent.
@@ -140,127 +116,129 @@ impl Renderer {
         unsafe { self.gl.finish() }
     }
 
-    /// The last picture.
-    pub fn read(&self) -> Image {
-        let Some(picture) = self.surfaces.first() else { return Image::new([0, 0], Vec::new()) };
-        let [width, height] = picture.size;
-        let mut pixels = vec![0u32; width as usize * height as usize];
-        // SAFETY: see the crate's first lines. The buffer has four bytes for each pixel read.
-        unsafe {
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(picture.finished));
-            let data = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut pixels)));
-            self.gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, glow::UNSIGNED_BYTE, data);
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
-        }
-        shadelab_frame::image_from_window(picture.size, &pixels)
+    /// What the last frame left in the target that it shows.
+    pub fn read_back(&mut self) -> Readback<'static> {
+        self.stores.read_back(&self.gl, self.shown).unwrap_or_default()
     }
 
-    fn prepare_surfaces(&mut self, frame: &Frame) -> Result<()> {
-        let wanted = Vec::from_iter(
-            [None].into_iter().chain((0..frame.targets.len()).map(Some)).map(|target| frame.surface(target)),
-        );
-        if !self.surfaces.iter().map(|surface| (surface.size, surface.samples)).eq(wanted.iter().copied()) {
-            self.surfaces.drain(..).for_each(|surface| surface.delete(&self.gl));
-            for (size, samples) in wanted {
-                self.surfaces.push(Surface::new(&self.gl, size, samples, !self.surfaces.is_empty())?);
+    fn delete_orphans(&mut self) {
+        for program in self.programs.values_mut().flat_map(Made::orphans) {
+            program.delete(&self.gl);
+        }
+        for texture in self.textures.orphans() {
+            // SAFETY: see the crate's first lines.
+            unsafe { self.gl.delete_texture(texture) };
+        }
+        self.meshes.delete_orphans(&self.gl);
+        self.samplers.trim(&self.gl);
+    }
+
+    fn run_steps(&mut self, frame: &Frame) -> Result<()> {
+        let schedule = self.scheduler.schedule(frame, |_| false);
+        self.stores.truncate(&self.gl, frame.targets.len());
+        self.shown = frame.shown;
+        for step in schedule.steps {
+            match step {
+                Step::Allocate(target) => self.stores.allocate(&self.gl, target, &frame.targets[target])?,
+                Step::Reset(target) => self.stores.reset(&self.gl, target, &frame.targets[target])?,
+                Step::Save(target) => self.stores.save(&self.gl, target)?,
+                Step::Restore(target) => self.stores.restore(&self.gl, target)?,
+                Step::Draw(pass) => {
+                    let pass = &frame.passes[pass];
+                    self.stores.begin(&self.gl, pass)?;
+                    let drawn = self.draw_pass(frame, pass);
+                    state::set_default(&self.gl);
+                    drawn?;
+                    self.stores.end(&self.gl, pass, &schedule.usage)?;
+                }
             }
         }
-        for target in &self.surfaces[1..] {
+        Ok(())
+    }
+
+    /// Makes a pass's draw calls, and sets for each only what differs from the last.
+    fn draw_pass(&mut self, frame: &Frame, pass: &Pass) -> Result<()> {
+        let [width, height] = frame.size_of(pass);
+        let samples = frame.targets[pass.first_attachment().target].samples;
+        let formats = Vec::from_iter(pass.colors.iter().map(|color| color.map(|it| frame.targets[it.target].format)));
+        // SAFETY: see the crate's first lines.
+        unsafe { self.gl.viewport(0, 0, width as i32, height as i32) };
+        let mut last: Option<(&Draw, DriverNeeds)> = None;
+        for draw in &pass.draws {
+            let gl = &self.gl;
+            let widens_lines = draw.state.line_width > gl.widest_line && draws_lines(draw);
+            let needs = DriverNeeds { widens_lines, color_targets: formats.len().max(1) };
+            let programs = self.programs.entry(needs).or_default();
+            let linked = programs.get(&draw.program, |program| Linked::new(gl, program, needs))?;
+            let before = last.replace((draw, needs));
+            let before = before.filter(|(old, had)| Arc::ptr_eq(&old.program, &draw.program) && *had == needs);
+            let before = before.map(|(old, _)| old);
+            if before.is_none() {
+                linked.bind(gl);
+                state::set_for_program(gl, &draw.program);
+            }
+            linked.update(gl, &draw.program, &draw.uniforms);
+            if before.is_none_or(|old| !Arc::ptr_eq(&old.mesh, &draw.mesh) || old.attributes != draw.attributes) {
+                self.meshes.bind(gl, draw, &linked.attributes)?;
+            }
+            if before.is_none_or(|old| old.state != draw.state) {
+                state::set(gl, draw, &formats)?;
+                let line_width = draw.state.line_width.min(WIDEST_LINE);
+                let location = linked.wide_line.as_ref();
+                // SAFETY: see the crate's first lines.
+                unsafe { gl.uniform_4_f32(location, width as f32, height as f32, line_width, samples as f32) };
+            }
+            if before.is_none_or(|old| old.textures != draw.textures) {
+                let samplers = linked.samplers.clone();
+                self.bind_textures(draw, &samplers)?;
+            }
+            draw_elements(&self.gl, draw);
+        }
+        Ok(())
+    }
+
+    /// Puts the textures of these samplers of a draw on the first units.
+    fn bind_textures(&mut self, draw: &Draw, samplers: &[usize]) -> Result<()> {
+        let gl = &self.gl;
+        self.units = self.units.max(samplers.len() as u32);
+        for (&index, unit) in samplers.iter().zip(0..) {
+            let sampler = &draw.program.interface.samplers[index];
+            let binding = &draw.textures[index];
             // SAFETY: see the crate's first lines.
             unsafe {
-                self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(target.finished));
-                self.gl.clear_buffer_f32_slice(glow::COLOR, 0, &[0.0; 4]);
-            }
-        }
-        Ok(())
-    }
-
-    fn pass(&mut self, pass: &Pass) -> Result<()> {
-        let (gl, index) = (self.gl.clone(), pass.target.map_or(0, |target| target + 1));
-        let surface = &self.surfaces[index];
-        // SAFETY: see the crate's first lines.
-        unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(surface.drawing));
-            gl.viewport(0, 0, surface.size[0] as i32, surface.size[1] as i32);
-            gl.draw_buffers(&Vec::from_iter(
-                (0..=pass.output)
-                    .map(|output| if output == pass.output { glow::COLOR_ATTACHMENT0 } else { glow::NONE }),
-            ));
-            if let Some([red, green, blue, alpha]) = pass.clear {
-                gl.clear_color(red, green, blue, alpha);
-                gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
-            }
-        }
-        let mut last = None;
-        pass.draws.iter().try_for_each(|draw| self.one(&gl, index, draw, last.replace(draw)))?;
-        self.surfaces[index].resolve(&gl);
-        Ok(())
-    }
-
-    /// Makes one draw call, setting only what differs from the `last`.
-    fn one(&mut self, gl: &glow::Context, surface: usize, draw: &Draw, last: Option<&Draw>) -> Result<()> {
-        let widest_line = self.widest_line;
-        let widens = |draw: &Draw| draw.line_width > widest_line && draws_lines(draw);
-        let programs = if widens(draw) { &mut self.widening_programs } else { &mut self.programs };
-        let linked = programs.get(&draw.program, |program| Linked::new(gl, program, widens(draw)))?;
-        let last = last.filter(|last| Arc::ptr_eq(&last.program, &draw.program) && widens(last) == widens(draw));
-        if last.is_none() {
-            linked.bind(gl);
-            let shader = draw.program.last_vertex_stage();
-            switch(gl, glow::PROGRAM_POINT_SIZE, shader.sizes_points());
-            for plane in 0..CLIP_PLANES {
-                switch(gl, glow::CLIP_DISTANCE0 + plane as u32, shader.clip_distances().any(|index| index == plane));
-            }
-        }
-        linked.update(gl, &draw.program, &draw.uniforms);
-        if last.is_none_or(|last| !Arc::ptr_eq(&last.mesh, &draw.mesh) || last.attributes != draw.attributes) {
-            let feeds = linked
-                .attributes
-                .iter()
-                .zip(&*draw.attributes)
-                .filter_map(|(location, feed)| Some(((*location)?, *feed)));
-            self.meshes.get(&draw.mesh, |mesh| Buffers::new(gl, mesh))?.bind(gl, &draw.mesh, feeds)?;
-        }
-        // SAFETY: see the crate's first lines. The mesh's own indices are drawn.
-        unsafe {
-            for (&sampler, unit) in linked.samplers.iter().zip(glow::TEXTURE0..) {
-                gl.active_texture(unit);
-                let texture = match &draw.textures[sampler] {
-                    Binding::Texture(texture) => *self.textures.get(texture, |texture| upload_texture(gl, texture))?,
-                    Binding::Target(target) => self.surfaces[target + 1].texture,
+                gl.active_texture(glow::TEXTURE0 + unit);
+                let texture = match &binding.source {
+                    TextureSource::Loaded(texture) => Some(*self.textures.get(texture, |it| upload_texture(gl, it))?),
+                    TextureSource::Target(target) => self.stores.texture(*target, sampler.kind),
                 };
-                gl.bind_texture(target_of(draw.program.interface.samplers[sampler].kind), Some(texture));
+                gl.bind_texture(binding_point(sampler.kind), texture);
+                gl.bind_sampler(unit, Some(self.samplers.get(gl, binding.sampling, sampler.is_shadow)?));
             }
-            if last.is_none_or(|last| {
-                (last.blend, last.line_width, last.point_size) != (draw.blend, draw.line_width, draw.point_size)
-            }) {
-                switch(gl, glow::BLEND, draw.blend);
-                (self.point_size)(draw.point_size);
-                gl.line_width(draw.line_width.min(widest_line));
-                let Surface { size: [width, height], samples, .. } = self.surfaces[surface];
-                let line_width = draw.line_width.min(WIDEST_LINE);
-                gl.uniform_4_f32(linked.wide_line.as_ref(), width as f32, height as f32, line_width, samples as f32);
-            }
-            let mode = match draw.mesh.topology {
-                Topology::Points => glow::POINTS,
-                Topology::Lines => glow::LINES,
-                Topology::Triangles => glow::TRIANGLES,
-                Topology::LinesAdjacency => glow::LINES_ADJACENCY,
-                Topology::TrianglesAdjacency => glow::TRIANGLES_ADJACENCY,
-                Topology::Patches(corners) => {
-                    gl.patch_parameter_i32(glow::PATCH_VERTICES, corners as i32);
-                    glow::PATCHES
-                }
-            };
-            gl.draw_elements(mode, draw.mesh.indices.len() as i32, glow::UNSIGNED_INT, 0);
         }
         Ok(())
     }
 }
 
-fn switch(gl: &glow::Context, capability: u32, on: bool) {
-    // SAFETY: see the crate's first lines.
-    unsafe { if on { gl.enable(capability) } else { gl.disable(capability) } }
+fn draw_elements(gl: &Driver, draw: &Draw) {
+    // SAFETY: see the crate's first lines. The mesh's own indices are drawn.
+    unsafe {
+        let mode = match draw.mesh.topology {
+            Topology::Points => glow::POINTS,
+            Topology::Lines => glow::LINES,
+            Topology::Triangles => glow::TRIANGLES,
+            Topology::LinesAdjacency => glow::LINES_ADJACENCY,
+            Topology::TrianglesAdjacency => glow::TRIANGLES_ADJACENCY,
+            Topology::Patches(corners) => {
+                gl.patch_parameter_i32(glow::PATCH_VERTICES, corners as i32);
+                glow::PATCHES
+            }
+        };
+        let count = draw.mesh.indices.len() as i32;
+        match draw.instances {
+            1 => gl.draw_elements(mode, count, glow::UNSIGNED_INT, 0),
+            instances => gl.draw_elements_instanced(mode, count, glow::UNSIGNED_INT, 0, instances as i32),
+        }
+    }
 }
 
 /// Whether what reaches the rasteriser is lines.
@@ -297,6 +275,6 @@ mod tests {
         };
         // SAFETY: the context is current. No capability has this number, so the call only leaves an error.
         unsafe { backend.renderer.gl.enable(1) };
-        backend.draw(&Frame { size: [4, 4], samples: 1, targets: Vec::new(), passes: Vec::new() }).unwrap();
+        backend.draw(&Frame::new([4, 4], 1, [0.0; 4])).unwrap();
     }
 }

@@ -1,28 +1,11 @@
 //! A safe face for glslang's C interface. The `glslang` crate has one, but cannot keep line numbers.
 
 use crate::Stage;
+use crate::complaint::Complaint;
 use glslang_sys as sys;
 use std::ffi::{CStr, CString, c_char};
 use std::ptr::null_mut;
 use std::sync::Once;
-
-/// glslang's first complaint.
-#[derive(Debug)]
-pub(crate) struct Complaint {
-    pub line: Option<u32>,
-    pub message: String,
-}
-
-impl Complaint {
-    /// Reads a log, whose lines look like `ERROR: 0:12: 'x' : undeclared identifier`.
-    fn new(log: &str) -> Self {
-        let first = log.lines().find_map(|line| line.strip_prefix("ERROR: ")).unwrap_or(log.trim());
-        let located = first.strip_prefix("0:").and_then(|rest| rest.split_once(':'));
-        let (line, message) = located.map_or((None, first), |(line, message)| (line.parse().ok(), message));
-        let words = message.trim().trim_start_matches("'' :").split_whitespace();
-        Self { line, message: words.collect::<Vec<_>>().join(" ").replace("' : ", "': ") }
-    }
-}
 
 /// Expands macros and conditionals. Every line keeps its number.
 pub(crate) fn preprocess(stage: Stage, source: &str) -> Result<String, Complaint> {

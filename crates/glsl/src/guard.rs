@@ -30,7 +30,8 @@ impl Counter {
 
     fn count(&self, tokens: &[Token], arguments: &[(&String, usize)], open: &mut Vec<String>) -> Result<usize> {
         limits::SHADER_NESTING.check(open.len())?;
-        let (mut total, mut index) = (0, 0);
+        let mut total = 0;
+        let mut index = 0;
         while let Some(token) = tokens.get(index) {
             index += 1;
             self.visited.set(self.visited.get() + 1);
@@ -63,7 +64,10 @@ impl Counter {
 
 /// Checks the size that `text` will have once it is preprocessed.
 pub(crate) fn check_expansion(text: &str, map: &SourceMap) -> Result<()> {
-    let (mut counter, mut total, mut pending, mut depth) = (Counter::default(), 0, Vec::new(), 0);
+    let mut counter = Counter::default();
+    let mut total = 0;
+    let mut pending = Vec::new();
+    let mut depth = 0;
     for (text, line) in text.lines().zip(1..) {
         let tokens = match directive(text) {
             Some(("define", definition)) => {
@@ -91,7 +95,8 @@ pub(crate) fn check_expansion(text: &str, map: &SourceMap) -> Result<()> {
 
 /// Checks how deep glslang will recurse: once for each bracket, and for each operator in a chain.
 pub(crate) fn check_depth(tokens: &[Token], map: &SourceMap) -> Result<()> {
-    let (mut depth, mut length) = (0, 0);
+    let mut depth = 0;
+    let mut length = 0;
     for token in tokens {
         depth += nesting(&token.text);
         length = if token.text == ";" { 0 } else { length + 1 };

@@ -7,6 +7,7 @@
 
 mod access;
 mod calls;
+mod complaint;
 mod dialect;
 mod driver;
 mod empty_arguments;
@@ -22,7 +23,7 @@ mod token;
 mod varying;
 
 pub use dialect::user_name;
-pub use driver::{DriverStage, WIDE_LINE_UNIFORM};
+pub use driver::{DriverNeeds, DriverStage, WIDE_LINE_UNIFORM};
 pub use program::{Options, Program, Shader, Stage};
 pub use reflect::{Attribute, Block, Interface, Sampler, Storage, Uniform};
 pub use source::{Includes, SourceFile, SourceMap};

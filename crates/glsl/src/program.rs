@@ -1,9 +1,10 @@
 //! Compiles a program's stages, each at the lowest GLSL version that accepts it.
 
+use crate::complaint::{Cause, Complaint};
 use crate::dialect::{self, Unit};
-use crate::glslang::{self, Complaint};
-use crate::source::{FAILED_INCLUDE, Includes, Joined, SourceFile, SourceMap, declared_version};
-use crate::spirv::{BuiltIn, Global, Module, StorageClass};
+use crate::glslang;
+use crate::source::{Includes, Joined, SourceFile, SourceMap, declared_version};
+use crate::spirv::{BuiltIn, Global, Instruction, Module, Op, StorageClass};
 use crate::token::{self, Token};
 use crate::{Interface, Varying, empty_arguments, guard, user_name, varying};
 use rustc_hash::FxHashMap;
@@ -34,6 +35,9 @@ pub struct Options<'a> {
     /// Macros that every stage starts with.
     pub defines: &'a [(&'a str, &'a str)],
     pub includes: &'a dyn Includes,
+    /// Whether the vertex shader is to give each `vec2` input of the fragment shader its place on the screen, from
+    /// (0, 0) at the bottom left to (1, 1).
+    pub is_fullscreen: bool,
 }
 
 /// One compiled stage.
@@ -49,6 +53,7 @@ pub struct Shader {
     pub outputs: Vec<Varying>,
     pub(crate) unit: Unit,
     declared_at: FxHashMap<String, u32>,
+    discards: bool,
 }
 
 impl Shader {
@@ -70,6 +75,30 @@ impl Shader {
         self.outputs.iter().any(|output| output.built_in == Some(BuiltIn::PointSize) && output.accessed)
     }
 
+    /// Whether a fragment shader may leave samples that it covers unwritten.
+    pub fn drops_samples(&self) -> bool {
+        self.discards || self.outputs.iter().any(|output| output.built_in == Some(BuiltIn::SampleMask))
+    }
+
+    /// Which of a fragment shader's outputs is the colour at a location. `gl_FragColor` is at all of them.
+    pub fn color_output(&self, location: usize) -> Option<usize> {
+        let is_there = |output: &Varying| {
+            output.accessed && output.location.map(|first| first as usize + output.element()) == Some(location)
+        };
+        self.outputs.iter().position(is_there).or_else(|| self.broadcast_color())
+    }
+
+    pub(crate) fn broadcast_color(&self) -> Option<usize> {
+        let mut colors = self.outputs.iter().enumerate().filter(|(_, output)| output.location.is_some());
+        let (index, first) = colors.next()?;
+        (first.name == "gl_FragColor" && colors.next().is_none()).then_some(index)
+    }
+
+    /// Whether a fragment shader changes the target at a location. The first gets black if it says nothing.
+    pub fn writes_color(&self, location: usize) -> bool {
+        location == 0 || self.color_output(location).is_some()
+    }
+
     fn compile(mut unit: Unit, map: SourceMap) -> Result<Self> {
         unit.check_calls().map_err(|error| error.at(map.place(0)))?;
         let mut compiled = lowest_version(unit.stage, &unit.spirv_tokens());
@@ -80,7 +109,19 @@ impl Shader {
         let module =
             Module::parse(&binary).map_err(|message| Error::new(ErrorKind::Shader, message).at(map.place(0)))?;
         let declared_at = unit.declarations().map(|(name, line)| (name.to_owned(), line)).collect();
-        Ok(Self { stage: unit.stage, version, module, map, inputs: Vec::new(), outputs: Vec::new(), unit, declared_at })
+        let is_discard = |code: &Instruction| matches!(code.class.opcode, Op::Kill | Op::TerminateInvocation);
+        let discards = module.functions.iter().any(|function| function.all_inst_iter().any(is_discard));
+        Ok(Self {
+            stage: unit.stage,
+            version,
+            module,
+            map,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            unit,
+            declared_at,
+            discards,
+        })
     }
 }
 
@@ -99,11 +140,11 @@ impl Program {
             let stages = sources.iter().map(|(stage, file)| preprocess(*stage, file, options));
             let (stages, maps): (Vec<_>, Vec<_>) = stages.collect::<Result<_>>()?;
             let mut program = Self { shaders: Vec::new(), interface: Interface::new() };
-            for (unit, map) in dialect::translate(stages).into_iter().zip(maps) {
+            for (unit, map) in dialect::translate(stages, options.is_fullscreen).into_iter().zip(maps) {
                 let mut shader = Shader::compile(unit, map)?;
                 program.interface.add(&shader, &shader.unit.bindings)?;
-                (shader.inputs, shader.outputs) =
-                    (shader.varyings(StorageClass::Input), shader.varyings(StorageClass::Output));
+                shader.inputs = shader.varyings(StorageClass::Input);
+                shader.outputs = shader.varyings(StorageClass::Output);
                 program.shaders.last().map_or(Ok(()), |earlier| varying::check_types(earlier, &shader))?;
                 program.shaders.push(shader);
             }
@@ -122,12 +163,16 @@ impl Program {
         let source = |stage: Stage, text: &str| (stage, SourceFile { name: stage.name().into(), text: text.into() });
         Self::compile(
             &[source(Stage::Vertex, vertex), source(Stage::Fragment, fragment)],
-            Options { defines: &[], includes: &Nothing },
+            Options { defines: &[], includes: &Nothing, is_fullscreen: false },
         )
     }
 
     pub fn shader(&self, stage: Stage) -> Option<&Shader> {
         self.shaders.iter().find(|shader| shader.stage == stage)
+    }
+
+    pub fn fragment_shader(&self) -> &Shader {
+        &self.shaders[self.shaders.len() - 1]
     }
 
     /// The stage whose vertices are rasterised.
@@ -139,13 +184,13 @@ impl Program {
 fn preprocess(stage: Stage, file: &SourceFile, options: Options) -> Result<((Stage, Vec<Token>), SourceMap)> {
     let joined = Joined::new(file, options.defines, options.includes)?;
     guard::check_expansion(&joined.text, &joined.map)?;
-    let text = glslang::preprocess(stage, &empty_arguments::padded(&joined.text)).map_err(|complaint| {
-        let failure = complaint
-            .message
-            .split_once(FAILED_INCLUDE)
-            .and_then(|(_, index)| joined.failures.get(index.parse::<usize>().ok()?));
-        failure.cloned().unwrap_or_else(|| explain(complaint, &joined.map))
-    })?;
+    let text =
+        glslang::preprocess(stage, &empty_arguments::padded(&joined.text)).map_err(|complaint| {
+            match complaint.cause {
+                Cause::FailedInclude(index) if index < joined.failures.len() => joined.failures[index].clone(),
+                _ => explain(complaint, &joined.map),
+            }
+        })?;
     let tokens = token::tokenize(&empty_arguments::unpadded(&text));
     guard::check_depth(&tokens, &joined.map)?;
     if !tokens.iter().any(|token| token.text == "main") {
@@ -156,7 +201,9 @@ fn preprocess(stage: Stage, file: &SourceFile, options: Options) -> Result<((Sta
 
 fn lowest_version(stage: Stage, tokens: &[Token]) -> Result<(u32, Vec<u32>), Complaint> {
     let attempt = |version| glslang::compile(stage, &token::print(version, tokens)).map(|binary| (version, binary));
-    let lowest = if matches!(stage, Stage::TessControl | Stage::TessEvaluation) { 400 } else { 330 };
+    // glslang has this function in every version, but drivers only from 400.
+    let queries_lod = tokens.iter().any(|token| token.text == "textureQueryLod");
+    let lowest = if queries_lod || matches!(stage, Stage::TessControl | Stage::TessEvaluation) { 400 } else { 330 };
     attempt(lowest).or_else(|old| {
         // glslang takes long to set a version up, so first ask whether any version will do.
         let newest = attempt(460).map_err(|new| if new.line > old.line || new.line.is_none() { new } else { old })?;

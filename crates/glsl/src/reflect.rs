@@ -15,6 +15,12 @@ pub struct Attribute {
     pub place: Place,
 }
 
+impl Attribute {
+    pub fn is_integer(&self) -> bool {
+        self.kind.scalar != Scalar::Float
+    }
+}
+
 /// A uniform number, vector or matrix. Arrays and structs are listed element by element.
 #[derive(Clone, Debug)]
 pub struct Uniform {
@@ -41,7 +47,9 @@ pub struct Uniform {
 impl Uniform {
     /// Where each of its numbers starts in its block, column by column.
     pub fn words(&self) -> impl Iterator<Item = usize> + use<> {
-        let (offset, [column, row], rows) = (self.offset, self.strides, self.kind.rows);
+        let offset = self.offset;
+        let [column, row] = self.strides;
+        let rows = self.kind.rows;
         (0..self.kind.columns).flat_map(move |x| (0..rows).map(move |y| offset + x * column + y * row))
     }
 
@@ -88,6 +96,7 @@ pub struct Sampler {
     pub name: String,
     pub driver_name: String,
     pub kind: SamplerKind,
+    pub is_shadow: bool,
     /// The texture unit that its declaration asks for.
     pub binding: Option<u32>,
     /// As for a [`Uniform`].
@@ -152,8 +161,8 @@ impl Interface {
 
     fn add_attribute(&mut self, module: &Module, global: &Global, place: &Place) -> Result<()> {
         if module.decoration(global.id, None, Decoration::BuiltIn).is_none() {
-            let kind = module.numeric(global.kind).filter(|kind| kind.columns == 1 && kind.scalar == Scalar::Float);
-            let kind = kind.ok_or_else(|| unsupported("an attribute that is not a float, vec2, vec3 or vec4"))?;
+            let kind = module.numeric(global.kind).filter(|kind| kind.scalar != Scalar::Double);
+            let kind = kind.ok_or_else(|| unsupported("an attribute that is an array or of doubles"))?;
             let driver_name = module.name(global.id, None).to_owned();
             self.attributes.push(Attribute { name: user_name(&driver_name), driver_name, kind, place: place.clone() });
         }
@@ -187,7 +196,7 @@ impl Interface {
                     return Err(unsupported("a double in a uniform struct or block"));
                 }
                 Type::Numeric(kind) => *kind,
-                Type::Sampler(kind) => {
+                Type::Sampler { kind, is_shadow } => {
                     let index =
                         self.samplers.iter().position(|known| known.name == name).unwrap_or(self.samplers.len());
                     if index == self.samplers.len() {
@@ -196,6 +205,7 @@ impl Interface {
                             name,
                             driver_name,
                             kind: *kind,
+                            is_shadow: *is_shadow,
                             binding,
                             used: false,
                             read: false,

@@ -2,6 +2,7 @@
 //!
 //! The map is ours because drivers reject `#line` with a name, and SPIR-V loses a numeric file.
 
+use crate::complaint::FAILED_INCLUDE;
 use crate::empty_arguments;
 use shadelab_base::{Error, ErrorKind, LineIndex, Place, Result, is_odd_space, limits, pasted};
 use std::sync::Arc;
@@ -59,9 +60,6 @@ pub(crate) struct Joined {
     /// Includes that failed. Each is an `#error` in the text, so it counts only where `#if` lets it.
     pub failures: Vec<Error>,
 }
-
-/// The start of the `#error` that stands for an entry of [`Joined::failures`]; its index follows.
-pub(crate) const FAILED_INCLUDE: &str = "sl_failed_include_";
 
 impl Joined {
     pub fn new(file: &SourceFile, defines: &[(&str, &str)], includes: &dyn Includes) -> Result<Self> {
@@ -183,7 +181,9 @@ fn respelled(line: &str) -> String {
 /// Blanks comments out and joins continued lines, keeping every line's number.
 fn without_comments(file: &SourceFile) -> Result<String> {
     let mut out = String::with_capacity(file.text.len());
-    let (mut rest, mut owed_lines, mut line_start) = (&*file.text, 0, 0);
+    let mut rest = &*file.text;
+    let mut owed_lines = 0;
+    let mut line_start = 0;
     let continued = |text: &str| {
         Some(text.len() - text.strip_prefix('\\')?.trim_start_matches([' ', '\t']).strip_prefix('\n')?.len())
     };
@@ -204,7 +204,8 @@ fn without_comments(file: &SourceFile) -> Result<String> {
             breaks = rest[..length].matches('\n').count();
             out.push(' ');
         } else if let Some(skipped) = continued(rest) {
-            (length, breaks) = (skipped, 1);
+            length = skipped;
+            breaks = 1;
         } else if character == '\n' {
             out.extend(std::iter::repeat_n('\n', 1 + std::mem::take(&mut owed_lines)));
             line_start = out.len();

@@ -49,15 +49,22 @@ impl std::fmt::Display for Numeric {
     }
 }
 
-/// The kinds of sampler that a scene can give a texture to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum SamplerKind {
-    /// `sampler2D`
-    Flat,
-    /// `sampler3D`
-    Volume,
-    /// `samplerCube`
-    Cube,
+shadelab_base::choices! {
+    /// The kinds of sampler that a scene can give a texture to.
+    SamplerKind { D2 = "2d", D1 = "1d", D3 = "3d", Cube = "cube", D2Array = "array", D2Multisample = "multisample" }
+}
+
+impl SamplerKind {
+    pub fn glsl_name(self) -> &'static str {
+        match self {
+            Self::D1 => "sampler1D",
+            Self::D2 => "sampler2D",
+            Self::D3 => "sampler3D",
+            Self::Cube => "samplerCube",
+            Self::D2Array => "sampler2DArray",
+            Self::D2Multisample => "sampler2DMS",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +73,11 @@ pub enum Type {
     Array(Id, usize),
     Struct(Vec<Id>),
     Pointer(Id),
-    Sampler(SamplerKind),
+    /// A shadow sampler compares its texels with a reference.
+    Sampler {
+        kind: SamplerKind,
+        is_shadow: bool,
+    },
     /// Something that neither back end feeds, by name.
     Other(String),
 }
@@ -150,7 +161,8 @@ impl Module {
         };
         for note in raw.debug_names.iter().chain(&raw.annotations).chain(&raw.execution_modes) {
             let member = matches!(note.class.opcode, Op::MemberName | Op::MemberDecorate).then(|| word(note, 1));
-            let (target, at) = ((word(note, 0), member), 1 + usize::from(member.is_some()));
+            let target = (word(note, 0), member);
+            let at = 1 + usize::from(member.is_some());
             match &note.operands[at] {
                 Operand::LiteralString(name) => _ = module.names.insert(target, name.clone()),
                 Operand::Decoration(decoration) => {
@@ -175,7 +187,8 @@ impl Module {
 
     fn define(&mut self, definition: &Instruction, used: &FxHashSet<Id>) {
         let Some(id) = definition.result_id else { return };
-        let (first, second) = (word(definition, 0), word(definition, 1));
+        let first = word(definition, 0);
+        let second = word(definition, 1);
         if let Some(kind) = definition.result_type {
             let scalars = match (definition.class.opcode, definition.operands.first()) {
                 (Op::Variable, Some(&Operand::StorageClass(class))) => {
@@ -311,10 +324,6 @@ fn sampler(image: &Instruction, texel: Scalar) -> Type {
         _ => "sampler",
     };
     let name = format!("{base}{}{flags}", format!("{shape:?}").replace("DimRect", "2DRect").replace("Dim", ""));
-    match name.as_str() {
-        "sampler2D" => Type::Sampler(SamplerKind::Flat),
-        "sampler3D" => Type::Sampler(SamplerKind::Volume),
-        "samplerCube" => Type::Sampler(SamplerKind::Cube),
-        _ => Type::Other(name),
-    }
+    let kind = SamplerKind::ALL.iter().find(|kind| kind.glsl_name() == name.trim_end_matches("Shadow"));
+    kind.map_or_else(|| Type::Other(name.clone()), |&kind| Type::Sampler { kind, is_shadow: name.ends_with("Shadow") })
 }

@@ -60,7 +60,8 @@ pub(crate) fn tokenize(text: &str) -> Vec<Token> {
 
 /// The tokens as core GLSL of a version, each on its line.
 pub(crate) fn print(version: u32, tokens: &[Token]) -> String {
-    let (mut text, mut line) = (format!("#version {version} core"), 1);
+    let mut text = format!("#version {version} core");
+    let mut line = 1;
     for token in tokens {
         text.extend((line..token.line).map(|_| '\n'));
         line = line.max(token.line);
@@ -102,7 +103,8 @@ pub(crate) fn closing(tokens: &[Token], open: usize) -> usize {
 
 /// The parts of `range` between its commas.
 pub(crate) fn comma_separated(tokens: &[Token], range: Range<usize>) -> Vec<Range<usize>> {
-    let (mut parts, mut start) = (Vec::new(), range.start);
+    let mut parts = Vec::new();
+    let mut start = range.start;
     while start < range.end {
         let end = find_outside_brackets(&tokens[..range.end], start, &[","]);
         parts.push(start..end);

@@ -85,7 +85,9 @@ impl Shader {
         let kind = if per_vertex { module.block_of(global) } else { global.kind };
         let block = module.block_of(global);
         let is_block = module.decoration(block, None, Decoration::Block).is_some();
-        let (variable, place, mut offset) = (module.name(global.id, None), self.declaration(global), 0);
+        let variable = module.name(global.id, None);
+        let place = self.declaration(global);
+        let mut offset = 0;
         let part = |(leaf, accessed): (crate::spirv::Leaf, bool)| {
             let Type::Numeric(numeric) = *leaf.kind else { return None };
             let decoration = |decoration| {

@@ -1,13 +1,15 @@
 //! `exercise.toml`, and the scene of each of its views.
 
 use serde::Deserialize;
-use shadelab_base::{Error, Place, Result, files, limits, nearest, pasted_at};
+use shadelab_base::{Error, Place, Result, files, limits, pasted_at, unknown};
+use shadelab_compose::{Composer, Timeline};
 use shadelab_cpu::Cpu;
-use shadelab_frame::{Backend, Draw, Image};
-use shadelab_scene::{Assets, Scene, compose, parse_changes};
+use shadelab_frame::{Backend, Draw, Frame, Image};
+use shadelab_scene::{Scene, parse_changes};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
+use toml::de::DeTable;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -55,16 +57,39 @@ pub(crate) struct Exercise {
     pub variants: Vec<Variant>,
 }
 
-/// serde's complaint, with the nearest key where one is unknown.
-fn complaint(message: &str) -> String {
-    let mut words = message.split('`').skip(1).step_by(2);
-    match words
-        .next()
-        .filter(|_| message.starts_with("unknown field"))
-        .and_then(|key| Some((key, nearest(key, words)?)))
-    {
-        Some((key, meant)) => format!("unknown key `{key}`; did you mean `{meant}`?"),
-        None => message.trim().into(),
+const KEYS: &[&str] = &["scene", "submit", "view", "variant"];
+const VIEW_KEYS: &[&str] = &["name", "time", "set", "points"];
+const VARIANT_KEYS: &[&str] = &["name", "replace", "hint", "accept"];
+
+/// Reads the file's text. An error comes with its offset there.
+fn parse(text: &str) -> Result<File, (usize, String)> {
+    let offset = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
+    let message = |error: &toml::de::Error| error.message().trim().to_owned();
+    let syntax = |error| (offset(&error), pasted_at(text, offset(&error)).unwrap_or_else(|| message(&error)));
+    let top = DeTable::parse(text).map_err(syntax)?.into_inner();
+    let mut tables = vec![(&top, KEYS)];
+    for (list, keys) in [("view", VIEW_KEYS), ("variant", VARIANT_KEYS)] {
+        let items = top.get(list).and_then(|list| list.get_ref().as_array()).into_iter().flatten();
+        tables.extend(items.filter_map(|item| Some((item.get_ref().as_table()?, keys))));
+    }
+    for (table, keys) in tables {
+        if let Some(key) = table.keys().find(|key| !keys.contains(&&**key.get_ref())) {
+            return Err((key.span().start, unknown("key", key.get_ref(), keys)));
+        }
+    }
+    toml::from_str(text).map_err(|error| (offset(&error), message(&error)))
+}
+
+impl View {
+    /// Its frame as `change` leaves it, with `cpu` ready to draw that next.
+    pub fn frame(&self, cpu: &mut Cpu, composer: &mut Composer, mut change: impl FnMut(&mut Frame)) -> Result<Frame> {
+        let draw = |mut earlier| {
+            change(&mut earlier);
+            cpu.draw(&earlier)
+        };
+        let mut frame = composer.catch_up(&self.scene, self.scene.settings.time, &mut Timeline::default(), draw)?.frame;
+        change(&mut frame);
+        Ok(frame)
     }
 }
 
@@ -72,16 +97,11 @@ impl Exercise {
     /// Reads an exercise from its folder, or from its `exercise.toml`.
     pub fn open(input: &Path) -> Result<Self> {
         let path = if input.is_file() { input.to_owned() } else { files::locate(input, "exercise.toml") };
-        let (folder, text) =
-            (path.parent().unwrap_or(input), files::text(&files::read(&path, limits::SCENE_BYTES)?).into_owned());
+        let folder = path.parent().unwrap_or(input);
+        let text = files::text(&files::read(&path, limits::SCENE_BYTES)?).into_owned();
         let at = |offset: usize| Place::offset(path.display(), &text, offset);
-        let mut file: File = toml::from_str(&text).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let is_syntax = text.parse::<toml::Table>().is_err();
-            let message = pasted_at(&text, offset).filter(|_| is_syntax).unwrap_or_else(|| complaint(error.message()));
-            Error::input(message).at(at(offset))
-        })?;
-        let scene = Scene::open(files::locate(&folder.join("."), file.scene.get_ref()))
+        let mut file = parse(&text).map_err(|(offset, message)| Error::input(message).at(at(offset)))?;
+        let scene = shadelab_formats::open(files::locate(&folder.join("."), file.scene.get_ref()))
             .map_err(|error| error.at(at(file.scene.span().start)))?;
         if file.submit.get_ref().is_empty() {
             return Err(Error::input("`submit` has to name at least one shader").at(at(file.submit.span().start)));
@@ -90,10 +110,11 @@ impl Exercise {
             file.view.push(Spanned::new(0..0, ViewEntry::default()));
         }
         let view = |(entry, number): (&Spanned<ViewEntry>, usize)| {
-            let (ViewEntry { name, time, set, points }, mut scene) = (entry.get_ref(), scene.clone());
+            let ViewEntry { name, time, set, points } = entry.get_ref();
+            let mut scene = scene.clone();
             let changed = parse_changes(set).and_then(|mut changes| {
                 changes.extend(time.map(|time| ("time".into(), time.into())));
-                scene.set_declared(&changes, &mut Assets::default())
+                Composer::default().set(&mut scene, &changes)
             });
             let points = Some(points.unwrap_or(1.0))
                 .filter(|points| (0.0..1e9).contains(points))
@@ -126,15 +147,15 @@ impl Exercise {
         Place::offset(self.path.display(), &self.text, value.span().start)
     }
 
-    /// Each view's picture, with the shaders that `assets` gives.
-    pub fn render(&self, assets: &mut Assets) -> Result<Vec<Image>> {
-        self.render_only(assets, |_| true)
+    /// Each view's picture, with the shaders that `composer` has.
+    pub fn render(&self, composer: &mut Composer) -> Result<Vec<Image>> {
+        self.render_only(composer, |_| true)
     }
 
     /// Each view's picture without what the submitted shaders draw.
-    pub fn render_backdrops(&self, assets: &mut Assets) -> Result<Vec<Image>> {
+    pub fn render_backdrops(&self, composer: &mut Composer) -> Result<Vec<Image>> {
         let mut is_submitted = HashMap::new();
-        self.render_only(assets, |draw| {
+        self.render_only(composer, |draw| {
             let mut sources = draw.program.shaders.iter().flat_map(|shader| shader.map.files());
             !sources.any(|source| {
                 let find = || self.submit.get_ref().iter().any(|(_, path)| files::is_same(path, source.name.as_ref()));
@@ -143,14 +164,15 @@ impl Exercise {
         })
     }
 
-    fn render_only(&self, assets: &mut Assets, mut is_drawn: impl FnMut(&Draw) -> bool) -> Result<Vec<Image>> {
+    fn render_only(&self, composer: &mut Composer, mut is_drawn: impl FnMut(&Draw) -> bool) -> Result<Vec<Image>> {
         let mut cpu = Cpu::new();
         let mut pictures = Vec::new();
-        for View { scene, .. } in &self.views {
-            let mut frame = compose(scene, assets, scene.settings.time)?;
-            for pass in &mut frame.passes {
-                pass.draws.retain(&mut is_drawn);
-            }
+        for view in &self.views {
+            let frame = view.frame(&mut cpu, composer, |frame| {
+                for pass in &mut frame.passes {
+                    pass.draws.retain(&mut is_drawn);
+                }
+            })?;
             cpu.draw(&frame)?;
             pictures.push(cpu.read());
         }

@@ -2,9 +2,10 @@
 
 use crate::exercise::{Exercise, Variant, View};
 use crate::judge::{Backdrop, Verdict, judge};
+use shadelab_assets::{Substitute, Substitutes};
 use shadelab_base::{Error, Result, files, limits};
+use shadelab_compose::Composer;
 use shadelab_frame::{Image, to_byte};
-use shadelab_scene::{Assets, Substitute, Substitutes};
 use std::path::{Path, PathBuf};
 
 /// A known way to get it wrong.
@@ -34,19 +35,20 @@ fn edited(texts: &[String], variant: &Variant) -> Option<Vec<String>> {
 impl Key {
     pub fn open(input: &Path) -> Result<Self> {
         let exercise = Exercise::open(input)?;
-        let (mut assets, at_submit) = (Assets::default(), exercise.place(&exercise.submit));
-        let right = vec![exercise.render(&mut assets)?];
+        let mut composer = Composer::default();
+        let at_submit = exercise.place(&exercise.submit);
+        let right = vec![exercise.render(&mut composer)?];
         let backdrop = |(view, picture): (&View, Image)| Backdrop {
             background: view.scene.settings.background.0.to_array().map(to_byte),
             picture,
         };
-        let backdrops = exercise.views.iter().zip(exercise.render_backdrops(&mut assets)?).map(backdrop).collect();
-        let named = exercise.views.iter().flat_map(|view| view.scene.named_files(&assets));
+        let backdrops = exercise.views.iter().zip(exercise.render_backdrops(&mut composer)?).map(backdrop).collect();
+        let named = exercise.views.iter().flat_map(|view| composer.named_files(&view.scene));
         let files = named.chain([exercise.path.clone()]).collect();
         let mut key = Self { right, wrong: Vec::new(), backdrops, files, exercise };
         let submit = key.exercise.submit.get_ref();
         let read = |(name, path): &(String, PathBuf)| {
-            if !assets.shader_files().any(|used| files::is_same(used, path)) {
+            if !composer.assets.shader_files().any(|used| files::is_same(used, path)) {
                 let message = format!("`{name}` is to be submitted, but is not a shader that the scene uses");
                 return Err(Error::input(message).at(at_submit.clone()));
             }
@@ -59,13 +61,15 @@ impl Key {
                 path: path.clone(),
                 text: text.as_str().into(),
             });
-            assets.substitute(Substitutes { files: files.collect(), confined_to: None });
-            key.exercise.render(&mut assets)
+            composer.assets.substitute(Substitutes { files: files.collect(), confined_to: None });
+            key.exercise.render(&mut composer)
         };
-        let (mut answers, mut mistakes) = (vec![solution.clone()], Vec::new());
+        let mut answers = vec![solution.clone()];
+        let mut mistakes = Vec::new();
         let (accepted, wrong): (Vec<_>, Vec<_>) = key.exercise.variants.iter().partition(|variant| variant.accept);
         for variant in accepted.into_iter().chain(wrong) {
-            let (name, place) = (&variant.name, key.exercise.place(&variant.replace));
+            let name = &variant.name;
+            let place = key.exercise.place(&variant.replace);
             let refuse = |why: &str| Error::input(format!("the variant `{name}` {why}")).at(place.clone());
             let texts = edited(&solution, variant)
                 .ok_or_else(|| refuse("replaces text that is in none of the files to be submitted"))?;
@@ -78,10 +82,10 @@ impl Key {
                     .into_iter()
                     .chain(combined.into_iter().map(|texts| (texts.clone(), render(&texts))))
                 {
-                    pictures.into_iter().for_each(|pictures| {
+                    if let Ok(pictures) = pictures {
                         key.right.push(pictures);
                         answers.push(texts.clone());
-                    });
+                    }
                 }
             } else if (0..pictures.len()).all(|view| key.best_match(view, &pictures[view]).0.matches) {
                 return Err(refuse("looks like a right answer in every view; add a view that shows its mistake"));

@@ -118,7 +118,8 @@ fn section(index: usize, mark: &Mark) -> String {
 
 /// One page that needs no other file, and can load or run nothing.
 pub fn html(key: &Key, marks: &[Mark]) -> String {
-    let (views, is_full) = (&key.exercise.views, |mark: &Mark| mark.views.iter().all(|view| view.passed));
+    let views = &key.exercise.views;
+    let is_full = |mark: &Mark| mark.views.iter().all(|view| view.passed);
     let title =
         escaped(Some(&views[0].scene.settings.title).filter(|title| !title.is_empty()).map_or("Marks", String::as_str));
     let row = |(index, mark): (usize, &Mark)| {

@@ -1,8 +1,8 @@
 //! Finds a student's files, and no others.
 
 use crate::exercise::Exercise;
+use shadelab_assets::{Substitute, Substitutes};
 use shadelab_base::{Error, ErrorKind, Result, files, limits};
-use shadelab_scene::{Substitute, Substitutes};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;

@@ -5,10 +5,10 @@ use crate::submission;
 use serde::{Deserialize, Serialize};
 use shadelab_base::outputs::Outputs;
 use shadelab_base::{Error, Place, Result, files};
+use shadelab_compose::Composer;
 use shadelab_cpu::Cpu;
 use shadelab_debug::Finding;
 use shadelab_frame::Image;
-use shadelab_scene::Assets;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -56,19 +56,22 @@ pub fn serve(desk: &Path) -> Result<()> {
 }
 
 fn work(order: &Order, desk: &Path, is_own: &dyn Fn(&str) -> bool) -> Result<Vec<String>> {
-    let (exercise, mut assets) = (Exercise::open(&order.exercise)?, Assets::default());
-    assets.substitute(submission::substitutes(&exercise, &order.submission)?);
+    let exercise = Exercise::open(&order.exercise)?;
+    let mut composer = Composer::default();
+    composer.assets.substitute(submission::substitutes(&exercise, &order.submission)?);
     if !order.check {
-        let pictures = exercise.render(&mut assets)?;
+        let pictures = exercise.render(&mut composer)?;
         return pictures
             .iter()
             .zip(0..)
             .try_for_each(|(picture, view)| picture.save(desk.join(format!("{view}.png"))))
             .map(|()| Vec::new());
     }
-    let (mut cpu, mut all) = (Cpu::new(), Vec::<Finding>::new());
+    let mut cpu = Cpu::new();
+    let mut all = Vec::<Finding>::new();
     for view in &exercise.views {
-        for mut finding in shadelab_debug::check(&mut cpu, &view.scene, &mut assets)? {
+        let frame = view.frame(&mut cpu, &mut composer, |_| {})?;
+        for mut finding in shadelab_debug::check(&mut cpu, &view.scene, &mut composer, &frame)? {
             finding.text.retain(|_| is_own(&finding.file));
             if !all.iter().any(|known| {
                 (&known.file, known.line, &known.message) == (&finding.file, finding.line, &finding.message)
@@ -101,7 +104,8 @@ pub(crate) fn run(exercise: &Exercise, submission: &Path, check: bool, timeout: 
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null());
-    let (mut child, began) = (command.spawn().map_err(|cause| fail(&cause))?, Instant::now());
+    let mut child = command.spawn().map_err(|cause| fail(&cause))?;
+    let began = Instant::now();
     let status = loop {
         match child.try_wait().map_err(|cause| fail(&cause))? {
             Some(status) => break status,

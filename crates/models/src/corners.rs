@@ -56,7 +56,9 @@ impl Corners {
         for list in [&mut self.positions, &mut self.uvs, &mut self.normals] {
             if list.len() > first {
                 list.resize(length, NONE);
-                list[first..].as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+                for triangle in list[first..].as_chunks_mut::<3>().0.iter_mut() {
+                    triangle.swap(1, 2);
+                }
             }
         }
     }
@@ -100,7 +102,8 @@ impl Merger {
         let mut seams = FxHashMap::default();
         for at in 0..corners.len() {
             let corner = corners.get(at);
-            let (value, fresh) = (corner[self.by], vertices.len() as u32);
+            let value = corner[self.by];
+            let fresh = vertices.len() as u32;
             let vertex = match self.table.get_mut(value as usize) {
                 Some(entry) => match (*entry < fresh).then(|| vertices.get(*entry as usize)) {
                     Some(first) if first == corner => Some(*entry),

@@ -18,12 +18,16 @@ mod normals;
 mod obj;
 mod ply;
 mod polygon;
+mod read;
 mod scanner;
 pub mod shapes;
 mod soup;
 mod stl;
+mod tangents;
 mod weld;
 
 pub use edges::{wireframe, with_adjacency};
-pub use model::{EXTENSIONS, Model, Part, Picture, ReadOptions, Surface};
+pub use model::{Model, Part, Picture, Surface};
 pub use normals::{Normals, with_normals};
+pub use read::{EXTENSIONS, ReadOptions};
+pub use tangents::with_tangents;

@@ -2,25 +2,16 @@
 //! material leaves out stays `None`, because caching and defaults are the scene's business.
 
 use crate::scanner::Source;
-use crate::{Normals, gltf, obj, ply, stl};
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
-use shadelab_base::{Error, Place, Result, files, limits, unknown};
+use shadelab_base::Error;
 use shadelab_frame::Mesh;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The extensions, in lower case, of the files that [`Model::parse`] reads.
-pub const EXTENSIONS: &[&str] = &["obj", "stl", "ply", "gltf", "glb"];
-
 /// A file can have a fault on every line; past this many, more warnings would only bury the first.
 const MOST_WARNINGS: usize = 20;
-
-/// A model this many times its own size from the origin has lost a third of an `f32`'s digits.
-const FAR: f64 = 256.0;
-/// Each reading finds the model's place to an `f32`'s precision, so two more use up an `f64`'s.
-const MOST_REREADINGS: usize = 2;
 
 /// What a model file holds.
 #[derive(Clone, Debug, Default)]
@@ -93,16 +84,6 @@ impl Hash for Picture {
     }
 }
 
-/// How to read a model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ReadOptions {
-    /// Normals to compute in place of the file's. Left out: the file's, else its smoothing groups, else smooth
-    /// except across edges sharper than 40 degrees.
-    pub normals: Option<Normals>,
-    /// Whether to read materials. Without them there is one part per topology, and no warning of libraries or pictures.
-    pub materials: bool,
-}
-
 /// What a format's reader is given.
 #[derive(Clone, Copy)]
 pub(crate) struct Input<'a> {
@@ -114,69 +95,6 @@ pub(crate) struct Input<'a> {
 }
 
 impl Model {
-    /// Reads `bytes`, the contents of the file at `path`, in the format that its extension names.
-    pub fn parse(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Model> {
-        Self::read(path, bytes, options).map_err(|error| error.at(Place::file(path.display())))
-    }
-
-    fn read(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Model> {
-        limits::FILE_BYTES.check(bytes.len())?;
-        let read = match files::extension(path).as_str() {
-            "obj" => obj::read,
-            "stl" => stl::read,
-            "ply" => ply::read,
-            "gltf" | "glb" => gltf::read,
-            other => return Err(Error::input(unknown("model format", other, EXTENSIONS))),
-        };
-        // Reading a far model again spares all others from being held as `f64`.
-        let (mut input, mut rereadings) = (Input { path, bytes, materials: options.materials, origin: DVec3::ZERO }, 0);
-        let (mut model, soup) = loop {
-            let mut model = Model::default();
-            let soup = read(input, &mut model)?;
-            match centre_and_side([&soup.values.positions]) {
-                Some((centre, side)) if centre.abs().max_element() > FAR * side && rereadings < MOST_REREADINGS => {
-                    (input.origin, rereadings) = (input.origin + centre, rereadings + 1)
-                }
-                _ => break (model, soup),
-            }
-        };
-        model.warnings = model.warnings.into_iter().map(|warning| warning.at(Place::file(path.display()))).collect();
-        model.parts = soup.into_parts(options.normals)?;
-        model.files.sort();
-        model.files.dedup();
-        model.check_materials(path);
-        if rereadings > 0 {
-            for Part { mesh, .. } in &mut model.parts {
-                let far =
-                    mesh.positions.iter().map(|position| (position.as_dvec3() + input.origin).as_vec3()).collect();
-                model.nearby.push(std::mem::replace(&mut mesh.positions, far));
-            }
-        }
-        if !model.parts.is_empty() {
-            return Ok(model);
-        }
-        // What was left out may be all that there was.
-        Err(match model.warnings.first() {
-            Some(warning) => warning.clone().within("the model has no geometry"),
-            None => Error::input("the model has no geometry"),
-        })
-    }
-
-    /// Warns of materials that will not look as their file says.
-    fn check_materials(&mut self, path: &Path) {
-        let has_map = |surface: &Surface| surface.diffuse_map.is_some() || surface.specular_map.is_some();
-        let loses_map = |part: &Part| part.mesh.uvs.is_empty() && part.material.as_ref().is_some_and(has_map);
-        let is_invisible = |part: &Part| part.material.as_ref().is_some_and(|surface| surface.opacity == 0.0);
-        let mut messages = Vec::new();
-        if self.parts.iter().any(loses_map) {
-            messages.push("a material has a map, but its mesh has no texture coordinates; the map is left out");
-        }
-        if !self.parts.is_empty() && self.parts.iter().all(is_invisible) {
-            messages.push("the model is invisible: all its materials are fully transparent, as `d 0` makes them");
-        }
-        self.warnings.extend(messages.into_iter().map(|message| Error::input(message).at(Place::file(path.display()))));
-    }
-
     /// Centres the box round all parts on the origin, and scales its longest side to 2.
     pub fn fit(&mut self) {
         for (part, nearby) in self.parts.iter_mut().zip(self.nearby.drain(..)) {
@@ -206,7 +124,7 @@ impl Model {
 }
 
 /// The centre and the longest side of the box round the finite points. The side can be past the range of an `f32`.
-fn centre_and_side<'a>(lists: impl IntoIterator<Item = &'a Vec<Vec3>>) -> Option<(DVec3, f64)> {
+pub(crate) fn centre_and_side<'a>(lists: impl IntoIterator<Item = &'a Vec<Vec3>>) -> Option<(DVec3, f64)> {
     let boxes = lists.into_iter().flatten().filter(|point| point.is_finite()).map(|&point| [point; 2]);
     let [low, high] = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?.map(Vec3::as_dvec3);
     Some(((low + high) / 2.0, (high - low).max_element()))

@@ -104,7 +104,9 @@ pub fn compute(positions: &[Vec3], indices: &[u32], groups: Groups) -> (Vec<Vec3
     // The face normals go first, to keep the peak of memory down.
     drop(faces);
     let mut normal_indices = indices.to_vec();
-    split_corners.iter().zip(changes).for_each(|(corner, index)| normal_indices[corner.item() as usize] = index);
+    for (corner, index) in split_corners.iter().zip(changes) {
+        normal_indices[corner.item() as usize] = index;
+    }
     (normals, normal_indices)
 }
 
@@ -142,7 +144,9 @@ impl Faces<'_> {
     fn averages(&self) -> Vec<Vec3> {
         let mut sums = vec![Vec3::ZERO; self.welded.len()];
         for (positions, &normal) in self.triangles().zip(&self.normals) {
-            positions.iter().for_each(|&position| sums[position] += normal);
+            for &position in positions.iter() {
+                sums[position] += normal;
+            }
         }
         sums.par_iter_mut().for_each(|sum| *sum = average(*sum));
         sums
@@ -155,7 +159,9 @@ impl Faces<'_> {
         if let Groups::Each(groups) = self.groups {
             last_group.resize(self.welded.len(), Group::FLAT);
             for (positions, &group) in self.triangles().zip(groups) {
-                positions.iter().for_each(|&position| last_group[position] = group);
+                for &position in positions.iter() {
+                    last_group[position] = group;
+                }
             }
         }
         for (triangle, (positions, &normal)) in self.triangles().zip(&self.normals).enumerate() {

@@ -80,7 +80,8 @@ impl Cutter {
             dents.sort_by(|&a, &b| self.points[a][axis].total_cmp(&self.points[b][axis]));
             self.dents[axis] = dents;
         }
-        let (mut corner, mut misses) = (1, 0);
+        let mut corner = 1;
+        let mut misses = 0;
         while left > 3 && misses < left && self.work_left > 0 {
             self.work_left -= 1;
             let [before, _, after] = self.ear(corner);
@@ -89,11 +90,13 @@ impl Cutter {
                 self.neighbours[before][1] = after;
                 self.neighbours[after][0] = before;
                 self.neighbours[corner] = [corner; 2];
-                (left, misses) = (left - 1, 0);
+                left -= 1;
+                misses = 0;
                 // Skipping a corner keeps the ears small, where going straight on would fan out from `before`.
                 corner = self.neighbours[after][1];
             } else {
-                (corner, misses) = (after, misses + 1);
+                corner = after;
+                misses += 1;
             }
         }
         corner
@@ -110,7 +113,8 @@ impl Cutter {
             return false;
         }
         let [a, b, c] = self.ear(corner).map(|corner| self.points[corner]);
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let low = a.min(b).min(c);
+        let high = a.max(b).max(c);
         let [by_x, by_y] = [0, 1].map(|axis| {
             let dents = &self.dents[axis];
             let start = dents.partition_point(|&dent| self.points[dent][axis] < low[axis]);

@@ -166,7 +166,8 @@ impl<'a> Scanner<'a> {
     /// Reads digits, if there are any. A value too large for any index comes back as another such value.
     #[inline]
     pub fn digits(&mut self) -> Option<u64> {
-        let (mut value, mut length) = (0u64, 0);
+        let mut value = 0u64;
+        let mut length = 0;
         for digit in self.remaining().iter().map(|byte| byte.wrapping_sub(b'0')).take_while(|&digit| digit < 10) {
             value = value.wrapping_mul(10).wrapping_add(digit.into());
             length += 1;

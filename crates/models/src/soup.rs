@@ -22,6 +22,8 @@ pub struct Values {
     pub positions: Vec<Vec3>,
     /// Empty, or one for each position.
     pub colors: Vec<Vec4>,
+    /// As `colors`. Zero stands for none.
+    pub tangents: Vec<Vec4>,
     pub uvs: Vec<Vec3>,
     /// Of unit length, or zero.
     pub normals: Vec<Vec3>,
@@ -91,12 +93,14 @@ impl Soup {
                 }
                 let (vertices, indices) = merger.merge(corners);
                 let is_last = parts.len() + 1 == count && self.primitives.iter().all(|later| later.len() == 0);
-                let (values, length) = (&mut self.values, vertices.len());
+                let values = &mut self.values;
+                let length = vertices.len();
                 let mesh = Mesh {
                     topology,
                     indices,
                     positions: gather(&mut values.positions, &vertices.positions, length, is_last),
                     colors: gather(&mut values.colors, &vertices.positions, length, is_last),
+                    tangents: gather(&mut values.tangents, &vertices.positions, length, is_last),
                     uvs: gather(&mut values.uvs, &vertices.uvs, length, is_last),
                     normals: gather(&mut values.normals, &vertices.normals, length, is_last),
                     ..Mesh::default()
@@ -112,6 +116,7 @@ impl Soup {
         let triangles = &mut self.primitives[TRIANGLES];
         if wanted.is_some() {
             triangles.normals = Vec::new();
+            self.values.tangents = Vec::new();
         }
         if all_have_normals(triangles) {
             return;
@@ -149,7 +154,8 @@ impl Soup {
         if let Some(&(_, first)) = runs.first().filter(|first| runs.iter().all(|run| run.1 == first.1)) {
             return vec![(first, all)];
         }
-        let (mut split, mut places) = (Vec::new(), FxHashMap::default());
+        let mut split = Vec::new();
+        let mut places = FxHashMap::default();
         for (range, material) in runs {
             let place = *places.entry(material).or_insert_with(|| {
                 split.push((material, Corners::default()));

@@ -68,7 +68,8 @@ fn binary(count: usize, body: &[u8], origin: DVec3, model: &mut Model) -> Result
 }
 
 fn text(source: Source, origin: DVec3, model: &mut Model) -> Result<Vec<Vec3>> {
-    let (mut positions, mut finished) = (Vec::new(), 0);
+    let mut positions = Vec::new();
+    let mut finished = 0;
     let mut end_facet = |corners: usize, offset: usize| match corners - std::mem::replace(&mut finished, corners) {
         0 | 3 => Ok(()),
         count => Err(Error::input(format!("a facet has {count} vertices, not 3")).at(source.place(offset))),

@@ -17,7 +17,9 @@ pub fn first_at_position(positions: &[Vec3]) -> Vec<u32> {
     for alike in keys.chunk_by_mut(|a, b| a.key() == b.key()).filter(|alike| alike.len() > 1) {
         alike.sort_unstable_by_key(|pair| (bits(pair.item()), pair.item()));
         for same in alike.chunk_by(|a, b| bits(a.item()) == bits(b.item())) {
-            same.iter().for_each(|pair| first[pair.item() as usize] = same[0].item());
+            for pair in same.iter() {
+                first[pair.item() as usize] = same[0].item();
+            }
         }
     }
     first

@@ -111,3 +111,10 @@ vec3 shade(vec3 P, vec3 N, Material material) {
     FOR_EACH_LIGHT(add_light(LIGHT, LIGHT_TYPE, LIGHT_HAS_RANGE, P, N, V, material, color))
     return color;
 }
+
+// What `shadelab explain` reports of each light, as pairs of a part and the name that it has here.
+#pragma report function=add_light index=index light=light material=material
+#pragma report point=P normal=N to_light=L to_eye=V mirrored=R halfway=H
+#pragma report distance=r distance_squared=r_squared attenuation=k spot=s axis_cosine=cos_axis
+#pragma report facing=N_dot_L highlight_cosine=cos_highlight highlight=highlight
+#pragma report ambient=ambient diffuse=diffuse specular=specular

@@ -39,3 +39,6 @@ void main() {
     fragment_color.a *= texture(u_diffuse_map, v_uv).a;
 #endif
 }
+
+// Tells `shadelab explain` which side of a two-sided surface is seen.
+#pragma report sees_back=sees_back

@@ -1,23 +1,13 @@
-//! Scenes: what they hold, how they are read and changed, and how one becomes a frame at a time.
+//! What a scene holds, whatever it was read from, and how its settings are reached by path.
 //!
-//! ```text
-//! .toml, .glib, model file -> Scene <- settings by path
-//!                               | + Assets (meshes, textures, programs), at time t
-//!                             Frame
-//! ```
+//! Each module depends only on those before it: `value`, `model`, `paths`.
 
-mod assets;
-mod compose;
-mod embedded;
-mod glib;
+pub mod embedded;
 mod model;
-mod named_files;
-mod read;
-mod settings;
-mod write;
+mod paths;
+pub mod value;
 
-pub use assets::{Assets, Substitute, Substitutes};
-pub use compose::{Audit, Composition, Placement, View, compose};
-pub use embedded::{LESSONS, lesson_files};
+pub use embedded::LESSONS;
 pub use model::*;
-pub use settings::{Action, Value, parse_changes, parse_value};
+pub use paths::{Holder, Owner, Resolver};
+pub use value::{Color, Rgba, Rows, Value, parse_changes, parse_value};

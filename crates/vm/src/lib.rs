@@ -2,12 +2,8 @@
 //!
 //! ```text
 //! SPIR-V -> lower (inline, scalarise, mask, unroll) -> ir (fold, share, hoist as it is built)
-//!        -> passes (fuse, schedule, allocate) -> exec (one SIMD loop per instruction)
+//!        -> interpreter (fuse, schedule, allocate; one SIMD loop per instruction)
 //! ```
-//!
-//! It interprets, since a compiler to machine code would need a back end for each CPU. Dispatching an
-//! instruction costs about as much as running it on a hundred lanes, so batches are wide, and common runs
-//! of operations are fused into one.
 //!
 //! The IR of a small shader:
 //!
@@ -28,15 +24,17 @@
 //! # Ok::<(), shadelab_base::Error>(())
 //! ```
 
-mod exec;
+mod interpreter;
 mod ir;
 mod lower;
-mod passes;
 mod probe;
-mod routine;
+mod request;
+mod simd;
 
-pub use exec::lanes::{self, BATCH, LANES, ROWS, Row};
-pub use exec::{Bindings, Lanes, Listener, Machine};
+pub use interpreter::{Bindings, Lanes, Listener, Machine, Operand, Routine};
 pub use lower::{is_made_up, shown_components};
 pub use probe::{Assignment, Event, FROM_INPUT, Probe, Role};
-pub use routine::{Operand, Request, Routine, Slot};
+pub use request::{Request, Slot};
+pub use simd::lanes::{self, BATCH, LANES, ROWS, Row};
+pub use simd::math;
+pub use simd::sample::{LINEAR_BYTES, Sampled};

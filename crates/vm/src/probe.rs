@@ -47,6 +47,13 @@ pub enum Event {
     /// `EndPrimitive()`
     EndPrimitive,
     Assign(Assignment),
+    /// A lookup through the program's sampler at that index. The values are the four channels of its result, and
+    /// then s, t, p and the level: integers for a fetch, as is a cube's face in p.
+    Lookup {
+        sampler: usize,
+        is_fetch: bool,
+        result: Assignment,
+    },
     Undefined {
         what: &'static str,
         line: u32,

@@ -6,9 +6,10 @@ use crate::watch::{self, Watch};
 use eframe::egui::ColorImage;
 use glam::Mat4;
 use shadelab_base::{Error, Result};
+use shadelab_compose::{Audit, Composer, Composition, Timeline, View};
 use shadelab_cpu::Cpu;
-use shadelab_frame::Frame;
-use shadelab_scene::{Assets, Audit, Composition, Scene, View};
+use shadelab_frame::{Backend, Frame};
+use shadelab_scene::Scene;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -24,6 +25,8 @@ pub(crate) struct Order {
     pub inspect: Inspect,
     /// Which of the scenes the pinned pixel is in.
     pub inspected_side: usize,
+    /// The target to show in place of the picture.
+    pub target: Option<String>,
     pub on_cpu: bool,
     /// Whether what the shaders declare may have changed.
     pub audit: bool,
@@ -38,8 +41,8 @@ enum Request {
 
 pub(crate) enum Picture {
     Drawn(ColorImage),
-    /// For the window's own OpenGL context to draw.
-    Composed(Frame),
+    /// For the window's own OpenGL context to draw: the frame, after those that it depends on.
+    Composed(Vec<Frame>),
 }
 
 pub(crate) struct Shown {
@@ -73,13 +76,14 @@ pub(crate) struct Engine {
 impl Engine {
     /// `wake` is called after each reply.
     pub fn start(wake: impl Fn() + Send + 'static) -> Self {
-        let ((requests, inbox), (outbox, replies)) = (channel(), channel());
+        let (requests, inbox) = channel();
+        let (outbox, replies) = channel();
         let changes = requests.clone();
         std::thread::spawn(move || {
             let watch = Watch::new(move |file| drop(changes.send(Request::Changed(file))));
             let mut worker = Worker {
-                assets: Assets::default(),
-                cpu: Cpu::new(),
+                composer: Composer::default(),
+                sides: Default::default(),
                 guides: Guides::default(),
                 watch,
                 input: PathBuf::new(),
@@ -110,9 +114,18 @@ impl Drop for Engine {
     }
 }
 
-struct Worker {
-    assets: Assets,
+/// One picture of a split view.
+#[derive(Default)]
+struct Side {
     cpu: Cpu,
+    timeline: Timeline,
+    /// Whether `cpu` drew the timeline's frames, and the targets with history that they had.
+    drawn_with: (bool, Vec<(String, shadelab_scene::Target)>),
+}
+
+struct Worker {
+    composer: Composer,
+    sides: [Side; 2],
     guides: Guides,
     watch: Watch,
     /// What opens the scene that was drawn last, and its file unless it is a lesson.
@@ -124,12 +137,14 @@ struct Worker {
 impl Worker {
     fn serve(&mut self, inbox: &Receiver<Request>, reply: impl Fn(Reply)) {
         while let Ok(first) = inbox.recv() {
-            let (mut order, mut changed, mut next) = (None::<Order>, BTreeSet::new(), Some(first));
+            let mut order = None::<Order>;
+            let mut changed = BTreeSet::new();
+            let mut next = Some(first);
             let mut settled = Instant::now();
             while let Some(request) = next {
                 match request {
                     Request::Stop => return,
-                    Request::Open(input) => reply(Reply::Opened(Scene::open(input).map(Box::new))),
+                    Request::Open(input) => reply(Reply::Opened(shadelab_formats::open(input).map(Box::new))),
                     Request::Draw(new) => {
                         order = Some(Order { audit: new.audit || order.is_some_and(|old| old.audit), ..new })
                     }
@@ -141,8 +156,8 @@ impl Worker {
                 next = inbox.recv_timeout(settled.saturating_duration_since(Instant::now())).ok();
             }
             if !changed.is_empty() {
-                self.assets.refresh(|file| changed.contains(&watch::key(file)));
-                reply(Reply::Reloaded(Scene::open(&self.input).map(Box::new)));
+                self.composer.assets.refresh(|file| changed.contains(&watch::key(file)));
+                reply(Reply::Reloaded(shadelab_formats::open(&self.input).map(Box::new)));
             }
             if let Some(order) = order {
                 reply(Reply::Shown(self.show(order).map(Box::new)));
@@ -155,7 +170,10 @@ impl Worker {
         let file = origin.file();
         let input = file.clone().unwrap_or_else(|| origin.stem().into());
         if input != self.input {
-            (self.input, self.file, self.assets) = (input, file, Assets::default());
+            self.input = input;
+            self.file = file;
+            self.composer = Composer::default();
+            self.sides = Default::default();
         }
         // The scene's own file is watched before a long load, and the rest whether or not that fails.
         let mut unwatched = if order.audit { self.follow() } else { None };
@@ -168,39 +186,64 @@ impl Worker {
     }
 
     fn follow(&mut self) -> Option<Error> {
-        let files = BTreeSet::from_iter(self.assets.files().into_iter().chain(self.file.clone()));
+        let files = BTreeSet::from_iter(self.composer.assets.files().into_iter().chain(self.file.clone()));
         let failure = (files != self.followed).then(|| self.watch.follow(files.iter().cloned()).err()).flatten();
         self.followed = files;
         failure.map(|cause| Error::input(format!("saved files will not reload: {cause}")))
     }
 
+    /// Makes the picture of one side, and the inspection too if it is of that side.
+    fn draw_side(&mut self, order: &Order, index: usize, inspection: &mut Inspection) -> Result<(Picture, View, Mat4)> {
+        let scene = &order.scenes[index];
+        let Side { cpu, timeline, drawn_with } = &mut self.sides[index];
+        let on_cpu = order.on_cpu || order.inspect.is_on();
+        let kept = scene.targets.iter().filter(|(_, target)| target.history);
+        let drawing_with = (on_cpu, kept.map(|(name, target)| (name.clone(), target.clone())).collect());
+        if std::mem::replace(drawn_with, drawing_with) != *drawn_with {
+            *timeline = Timeline::default();
+        }
+        let mut frames = Vec::new();
+        let draw = |earlier| {
+            if on_cpu {
+                return cpu.draw(&earlier);
+            }
+            frames.push(earlier);
+            Ok(())
+        };
+        let Composition { mut frame, placements, view, clip_from_world } =
+            self.composer.catch_up(scene, scene.settings.time, timeline, draw)?;
+        if let Some(target) = order.target.as_ref().filter(|&name| scene.targets.contains_key(name)) {
+            frame.show_target(target)?;
+        }
+        if index == order.inspected_side {
+            *inspection = order.inspect.run(cpu, scene, &mut self.composer, &frame)?;
+        }
+        let reach = view.position.distance(view.target) * 0.03;
+        for &guide in &order.guides {
+            self.guides.add(guide, &mut frame, &placements, clip_from_world, reach);
+        }
+        let picture = if on_cpu {
+            Picture::Drawn(order.inspect.draw(cpu, &frame, &inspection.findings)?)
+        } else {
+            frames.push(frame);
+            Picture::Composed(frames)
+        };
+        Ok((picture, view, clip_from_world))
+    }
+
     fn draw(&mut self, order: &Order) -> Result<Shown> {
         let first = &order.scenes[0];
-        let audit = order.audit.then(|| Audit::of(first, &mut self.assets)).transpose()?;
-        let (began, mut pictures, mut camera) = (Instant::now(), Vec::new(), None);
+        let audit = order.audit.then(|| self.composer.audit(first)).transpose()?;
+        let began = Instant::now();
         let mut inspection = Inspection::default();
-        for (side, scene) in order.scenes.iter().enumerate() {
-            let Composition { mut frame, placements, view, clip_from_world } =
-                Composition::of(scene, &mut self.assets, scene.settings.time)?;
-            if side == order.inspected_side {
-                inspection = order.inspect.run(&mut self.cpu, scene, &mut self.assets, &frame)?;
-            }
-            let reach = view.position.distance(view.target) * 0.03;
-            order
-                .guides
-                .iter()
-                .for_each(|&guide| self.guides.add(guide, &mut frame, &placements, clip_from_world, reach));
-            camera.get_or_insert((view, clip_from_world));
-            pictures.push(if order.on_cpu || order.inspect.is_on() {
-                Picture::Drawn(order.inspect.draw(&mut self.cpu, &frame, &inspection.findings)?)
-            } else {
-                Picture::Composed(frame)
-            });
+        let (picture, view, clip_from_world) = self.draw_side(order, 0, &mut inspection)?;
+        let mut pictures = vec![picture];
+        for side in 1..order.scenes.len() {
+            pictures.push(self.draw_side(order, side, &mut inspection)?.0);
         }
-        let (view, clip_from_world) = camera.expect("an order has a scene");
         let audit = audit.map(|audit| {
-            let warnings = [&first.warnings[..], &self.assets.warnings(), &audit.unused].concat();
-            Audited { audit, warnings, named_files: first.named_files(&self.assets) }
+            let warnings = [&first.warnings[..], &self.composer.assets.warnings(), &audit.unused].concat();
+            Audited { audit, warnings, named_files: self.composer.named_files(first) }
         });
         Ok(Shown { pictures, view, clip_from_world, took: began.elapsed(), inspection, audit })
     }

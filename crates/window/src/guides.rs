@@ -1,10 +1,10 @@
 //! The overlays that need the depth buffer: wireframe and vertex normals, as more draws in the frame.
 
-use glam::{Mat4, Vec4};
+use glam::Mat4;
 use rustc_hash::FxHashMap;
-use shadelab_frame::{Channel, Draw, Feed, Frame, Mesh, Topology};
+use shadelab_compose::Placement;
+use shadelab_frame::{Attachment, AttributeSource, Blend, Channel, Draw, Frame, Mesh, Pass, Topology};
 use shadelab_glsl::Program;
-use shadelab_scene::Placement;
 use std::sync::{Arc, LazyLock, Weak};
 
 /// A normal's line runs from a vertex with w = 1 to one with w = 2.
@@ -57,53 +57,41 @@ impl Guides {
         reach: f32,
     ) {
         self.0.retain(|_, (mesh, _)| mesh.strong_count() > 0);
-        let Some(pass) = frame.passes.iter_mut().rfind(|pass| pass.target.is_none()) else { return };
-        for Placement { mesh, world_from_model } in
-            placements.iter().filter(|placement| placement.mesh.topology == Topology::Triangles)
-        {
+        let mut draws = Vec::new();
+        for placement in placements.iter().filter(|placement| placement.mesh.topology == Topology::Triangles) {
+            let mesh = &placement.mesh;
             let make = || {
-                (
-                    Arc::downgrade(mesh),
-                    Arc::new(if guide == Guide::Normals {
-                        normal_lines(mesh)
-                    } else {
-                        shadelab_models::wireframe(mesh)
-                    }),
-                )
+                let lines = if guide == Guide::Normals { normal_lines(mesh) } else { shadelab_models::wireframe(mesh) };
+                (Arc::downgrade(mesh), Arc::new(lines))
             };
-            let lines = self.0.entry((Arc::as_ptr(mesh) as usize, guide)).or_insert_with(make).1.clone();
-            let (interface, color) = (
-                &PROGRAM.interface,
-                if guide == Guide::Normals { Vec4::new(0.35, 0.8, 1.0, 1.0) } else { Vec4::new(1.0, 1.0, 1.0, 0.55) },
-            );
-            let mut block = interface.blocks[0].defaults.clone();
-            for uniform in &interface.uniforms {
-                let numbers = match uniform.name.as_str() {
-                    "clip_from_world" => clip_from_world.to_cols_array(),
-                    "world_from_model" => world_from_model.to_cols_array(),
-                    // Many normals would hide the mesh if they were as long as a few.
-                    _ => [reach * (1000.0 / mesh.positions.len() as f32).sqrt().clamp(0.3, 1.0); 16],
-                };
-                uniform.write(&mut block, numbers.map(f64::from));
-            }
-            let feed = |name: &str| match name {
-                "position" => Feed::Mesh(Channel::Position),
-                "normal" if lines.has(Channel::Normal) => Feed::Mesh(Channel::Normal),
-                _ => Feed::Constant(color.to_array()),
-            };
-            let attributes = interface.attributes.iter().map(|attribute| feed(&attribute.name)).collect();
-            let (program, uniforms) = (PROGRAM.clone(), vec![block.into()]);
-            pass.draws.push(Draw {
-                name: "guide".into(),
-                mesh: lines,
-                program,
-                attributes,
-                uniforms,
-                textures: Vec::new(),
-                blend: true,
-                line_width: 1.0,
-                point_size: 1.0,
-            });
+            let (_, lines) = self.0.entry((Arc::as_ptr(mesh) as usize, guide)).or_insert_with(make);
+            draws.push(draw(guide, lines, placement, clip_from_world, reach));
         }
+        let colors = vec![Some(Attachment::whole(Frame::SCREEN, None))];
+        let depth = Some(Attachment::whole(Frame::SCREEN_DEPTH, None));
+        frame.passes.push(Pass { name: "guide".into(), colors, depth, draws, ..Pass::default() });
     }
+}
+
+fn draw(guide: Guide, lines: &Arc<Mesh>, placement: &Placement, clip_from_world: Mat4, reach: f32) -> Draw {
+    let interface = &PROGRAM.interface;
+    let color = if guide == Guide::Normals { [0.35, 0.8, 1.0, 1.0] } else { [1.0, 1.0, 1.0, 0.55] };
+    let source = |name: &str| match name {
+        "position" => AttributeSource::Mesh(Channel::Position),
+        "normal" if lines.has(Channel::Normal) => AttributeSource::Mesh(Channel::Normal),
+        _ => AttributeSource::Constant(color),
+    };
+    let attributes = interface.attributes.iter().map(|attribute| source(&attribute.name)).collect();
+    let mut draw = Draw::new("guide", lines.clone(), PROGRAM.clone(), attributes);
+    draw.state.blend[0] = Some(Blend::OVER);
+    for uniform in &interface.uniforms {
+        let numbers = match uniform.name.as_str() {
+            "clip_from_world" => clip_from_world.to_cols_array(),
+            "world_from_model" => placement.world_from_model.to_cols_array(),
+            // Many normals would hide the mesh if they were as long as a few.
+            _ => [reach * (1000.0 / placement.mesh.positions.len() as f32).sqrt().clamp(0.3, 1.0); 16],
+        };
+        uniform.write(Arc::make_mut(&mut draw.uniforms[uniform.block]), numbers.map(f64::from));
+    }
+    draw
 }

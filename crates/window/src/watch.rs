@@ -37,12 +37,9 @@ impl Watch {
                 .flat_map(|event| event.paths)
             {
                 let path = key(&path);
-                watched
-                    .lock()
-                    .expect("no holder panics")
-                    .iter()
-                    .filter(|(known, _)| *known == path)
-                    .for_each(|(_, file)| changed(file.clone()));
+                for (_, file) in watched.lock().expect("no holder panics").iter().filter(|(known, _)| *known == path) {
+                    changed(file.clone());
+                }
             }
         });
         Self { watcher, folders: BTreeSet::new(), files }
@@ -59,7 +56,9 @@ impl Watch {
         let watcher = self.watcher.as_mut().map_err(|error| error.to_string())?;
         let old = std::mem::replace(&mut self.folders, folders);
         // A folder that is gone has stopped being watched by itself.
-        old.difference(&self.folders).for_each(|folder| drop(watcher.unwatch(folder)));
+        for folder in old.difference(&self.folders) {
+            drop(watcher.unwatch(folder));
+        }
         self.folders
             .difference(&old)
             .try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))

@@ -18,7 +18,9 @@ pub(super) fn encode(
     if clip.fps > FASTEST {
         return Err(clip.failed(format!("a GIF plays at most {FASTEST} frames a second; an animated .png plays more")));
     }
-    let [width, height] = clip.size.map(|side| side as u16);
+    let [Ok(width), Ok(height)] = clip.size.map(u16::try_from) else {
+        return Err(clip.failed("a GIF is at most 65,535 pixels wide"));
+    };
     let mut gif = gif::Encoder::new(out, width, height, &[]).map_err(|cause| clip.failed(cause))?;
     gif.set_repeat(gif::Repeat::Infinite).map_err(|cause| clip.failed(cause))?;
     // Delays are whole hundredths, so each makes up for the rounding of those before.

@@ -7,7 +7,8 @@ mod gif;
 
 use super::input::positive;
 use super::output;
-use shadelab::{Error, Image, Result};
+use super::painter::{Painter, Picture};
+use shadelab::{Error, Result};
 use shadelab_base::outputs::Outputs;
 use shadelab_base::{files, limits};
 use shadelab_frame::PictureFile;
@@ -73,13 +74,14 @@ fn numbered(pattern: &Path, frame: usize) -> Option<PathBuf> {
 }
 
 /// Draws each frame on this thread, encodes it on another, and passes the results on in order.
-fn pipeline<T: Send>(
+fn pipeline<P: Send, T: Send>(
     frames: Range<usize>,
-    mut draw: impl FnMut(usize) -> Result<Image>,
-    encode: impl Fn(usize, Image) -> T + Sync,
+    mut draw: impl FnMut(usize) -> Result<P>,
+    encode: impl Fn(usize, P) -> T + Sync,
     mut write: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
-    let (bar, encode) = (output::progress(frames.len(), "frames"), &encode);
+    let bar = output::progress(frames.len(), "frames");
+    let encode = &encode;
     std::thread::scope(|scope| {
         let mut pending = VecDeque::new();
         for frame in frames.clone() {
@@ -113,18 +115,11 @@ impl Timing {
         Ok(part.start..part.end.min(count))
     }
 
-    /// Writes the animation. `draw` gives the picture some seconds after the start.
-    pub fn export(
-        &self,
-        outputs: &mut Outputs,
-        path: &Path,
-        size: [u32; 2],
-        mut draw: impl FnMut(f64) -> Result<Image>,
-    ) -> Result<()> {
-        let clip = Clip { path, size, fps: self.fps, frames: self.frames()? };
-        let mut draw = |frame: usize| draw(frame as f64 / self.fps);
+    /// Writes the animation.
+    pub fn export(&self, outputs: &mut Outputs, path: &Path, painter: &mut Painter) -> Result<()> {
+        let mut clip = Clip { path, size: [0; 2], fps: self.fps, frames: self.frames()? };
         if numbered(path, 0).is_some() {
-            return export_numbered(outputs, &clip, draw);
+            return export_numbered(outputs, &clip, painter);
         }
         let is_standard_output = path.as_os_str() == "-";
         let encode = match files::extension(path).as_str() {
@@ -141,6 +136,11 @@ impl Timing {
             Some(file) => file.scratch()?,
             None => tempfile::tempfile().map_err(|cause| clip.failed(cause))?,
         };
+        // Only a picture tells the size of a target or a pass.
+        let first = painter.image(clip.frames.start as f64 / self.fps)?;
+        clip.size = first.size();
+        let mut first = Some(first);
+        let mut draw = |frame: usize| first.take().map_or_else(|| painter.image(frame as f64 / self.fps), Ok);
         let mut out = BufWriter::new(&scratch);
         encode(&clip, &mut draw, &mut out)?;
         out.into_inner().map_err(|cause| clip.failed(cause))?;
@@ -152,10 +152,12 @@ impl Timing {
     }
 }
 
-fn export_numbered(outputs: &mut Outputs, clip: &Clip, draw: impl FnMut(usize) -> Result<Image>) -> Result<()> {
+fn export_numbered(outputs: &mut Outputs, clip: &Clip, painter: &mut Painter) -> Result<()> {
     let claim = |frame| PictureFile::claim(outputs, &numbered(clip.path, frame).expect("the name holds a number"));
     let files = clip.frames.clone().map(claim).collect::<Result<Vec<_>>>()?;
-    let save = |frame: usize, image: Image| files[frame - clip.frames.start].write(&image);
+    let file = |frame: usize| &files[frame - clip.frames.start];
+    let draw = |frame: usize| painter.picture_for(file(frame), frame as f64 / clip.fps);
+    let save = |frame: usize, picture: Picture| picture.write(file(frame));
     pipeline(clip.frames.clone(), draw, save, |saved| saved)?;
     output::wrote(format!("{} to {}", files[0].path().display(), files[files.len() - 1].path().display()));
     Ok(())

@@ -33,7 +33,7 @@ impl Point {
     fn store(self, vertices: &mut Vertices, corners: &[u32]) -> u32 {
         let vertex = vertices.copy_to(corners[corners.len() - 1], self.clip.as_vec4());
         for (index, interpolation) in
-            vertices.pipeline.carried.iter().enumerate().filter(|(_, kind)| **kind != Interpolation::Flat)
+            vertices.pipeline.carried.values.iter().enumerate().filter(|(_, kind)| **kind != Interpolation::Flat)
         {
             let mut sum = 0.0;
             for (&corner, weight) in corners.iter().zip(self.weights.to_array()).filter(|(_, weight)| *weight != 0.0) {
@@ -79,7 +79,7 @@ fn planes(vertices: &mut Vertices, corners: &[u32]) -> Vec<Plane> {
         [0.0, -1.0, 0.0, y],
     ];
     let mut planes = Vec::from_iter(sides.map(|side| Plane::View(side.into())));
-    for &index in &vertices.pipeline.clip_distances {
+    for &index in &vertices.pipeline.carried.clip_distances {
         let mut distances = DVec3::ZERO;
         for (axis, &corner) in corners.iter().enumerate() {
             distances[axis] = f32::from_bits(*vertices.carried(corner, index)).clamp(f32::MIN, f32::MAX).into();
@@ -119,7 +119,9 @@ pub(super) fn triangle(vertices: &mut Vertices, corners: [u32; 3], emit: &mut im
     }
     if polygon.iter().all(|point| point.clip.w > 0.0) {
         let fan = Vec::from_iter(polygon.iter().map(|point| point.store(vertices, &corners)));
-        fan.windows(2).skip(1).for_each(|pair| emit([fan[0], pair[0], pair[1]]));
+        for pair in fan.windows(2).skip(1) {
+            emit([fan[0], pair[0], pair[1]]);
+        }
     }
 }
 

@@ -1,44 +1,37 @@
 //! From a meshlet to triangles sorted by tile.
 
-mod amplify;
 mod bin;
 mod clip;
-pub(crate) mod vertices;
-mod widen;
+mod geometry_stage;
+mod primitives;
+mod tessellation;
+mod vertex_stage;
+mod vertices;
+mod wide;
 
+pub(crate) use bin::{Run, Triangle};
+pub(crate) use vertex_stage::shade_vertices;
+pub(crate) use vertices::Quad;
+
+use crate::grid::Grid;
 use crate::meshlets::Meshlet;
-use crate::pipeline::{Prepared, Source};
-use crate::surface::Grid;
+use crate::prepared::Prepared;
+use bin::Bins;
 use fearless_simd::prelude::*;
+use primitives::{PrimitiveList, Primitives, Results};
 use shadelab_base::Result;
 use shadelab_glsl::Stage;
-use shadelab_vm::lanes::{Bits, gather};
-use shadelab_vm::{BATCH, LANES, Machine, vectorized};
+use shadelab_vm::lanes::Bits;
+use shadelab_vm::{BATCH, LANES, Machine, inlined, vectorized};
 use std::ops::Range;
-use vertices::{Quad, Scratch, Vertices};
+use vertices::{Scratch, Vertices};
 
-/// A meshlet of a draw.
+/// Some instances of a meshlet of a draw.
 #[derive(Clone)]
 pub(crate) struct Piece<'a> {
     pub draw: usize,
     pub meshlet: &'a Meshlet,
-}
-
-/// A triangle that may cover samples of some tile.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Triangle {
-    /// Where its vertices start in the job's store. The last gives the values that are not interpolated.
-    pub vertices: [u32; 3],
-    /// The mesh's primitive that it came from.
-    pub primitive: u32,
-}
-
-/// A job's triangles of one draw in one tile.
-#[derive(Clone, Debug)]
-pub(crate) struct Run {
-    pub tile: usize,
-    pub draw: usize,
-    pub triangles: Range<usize>,
+    pub instances: Range<u32>,
 }
 
 /// What some pieces came to.
@@ -49,139 +42,160 @@ pub(crate) struct Job {
     pub runs: Vec<Run>,
 }
 
-/// Primitives as lists of corners, which index the vertices at hand.
-#[derive(Default)]
-struct Primitives {
-    corners: [Vec<u32>; 3],
-    /// The meshlet's primitive that each came from.
-    sources: Vec<u32>,
-}
-
-impl Primitives {
-    fn clear(&mut self) {
-        self.corners.iter_mut().for_each(Vec::clear);
-        self.sources.clear();
-    }
-
-    fn push(&mut self, corners: &[u32], source: u32) {
-        self.corners.iter_mut().zip(corners).for_each(|(list, &corner)| list.push(corner));
-        self.sources.push(source);
-    }
-}
-
 /// One thread's scratch space.
 #[derive(Default)]
 pub(crate) struct Worker {
     machine: Machine,
     scratch: Scratch,
-    amplifier: amplify::Amplifier,
-    clipped: Primitives,
-    bins: bin::Bins,
+    shaded: Results,
+    tessellation: tessellation::TessellationStages,
+    emitter: geometry_stage::Emitter,
+    assembler: Assembler,
+}
+
+/// Clips primitives, makes triangles of them, and bins those.
+#[derive(Default)]
+struct Assembler {
+    clipped: PrimitiveList,
+    bins: Bins,
+    /// Where the vertices that binned triangles use end in the job's store. Any after that make way for the next.
+    stored: usize,
+}
+
+/// One instance of a piece.
+#[derive(Clone, Copy)]
+struct Instance<'a> {
+    draw: &'a Prepared<'a>,
+    meshlet: &'a Meshlet,
+    index: u32,
+    grid: Grid,
+}
+
+impl<'a> Instance<'a> {
+    fn primitives(self, corners: impl Iterator<Item = usize>) -> Primitives<'a> {
+        let corners = corners.map(|corner| self.meshlet.corners[corner].as_slice()).collect();
+        Primitives { corners, sources: None, first: self.meshlet.first as u32 }
+    }
 }
 
 impl Worker {
     pub fn run(&mut self, job: &mut Job, pieces: &[Piece], draws: &[Prepared], grid: Grid) -> Result<()> {
         job.triangles.clear();
         job.runs.clear();
-        let mut stored = 0;
+        self.assembler.stored = 0;
+        self.assembler.bins.begin(grid);
         for piece in pieces {
-            let triangles = job.triangles.len();
-            let end = vectorized!(simd => self.piece(simd, job, stored, piece, &draws[piece.draw], grid))?;
-            // The vertices of a piece that shows nothing make way for the next.
-            stored = if job.triangles.len() > triangles { end } else { stored };
+            let draw = &draws[piece.draw];
+            for index in piece.instances.clone() {
+                let instance = Instance { draw, meshlet: piece.meshlet, index, grid };
+                if draw.pipeline.tessellation.is_none() && draw.pipeline.geometry.is_none() {
+                    vectorized!(simd => self.straight(simd, &mut job.store, instance))?;
+                } else {
+                    vectorized!(simd => self.through_stages(simd, &mut job.store, instance))?;
+                }
+            }
+            let first = job.triangles.len();
+            self.assembler.bins.drain(piece.draw, piece.instances.start, &mut job.triangles, &mut job.runs);
+            if let Some(watched) = draw.watched.filter(|_| job.triangles.len() > first) {
+                let mut corners = job.triangles[first..].iter().flat_map(|triangle| triangle.vertices);
+                watched
+                    .observer
+                    .in_view(draw.draw, corners.all(|vertex| vertices::depth(job.store[vertex as usize]) >= 1.0));
+            }
         }
         Ok(())
     }
 
-    /// Returns where the piece's vertices end in the job's store.
+    /// From the vertex shader straight to the bins.
     #[inline(always)]
-    fn piece<S: Simd>(
-        &mut self,
-        simd: S,
-        job: &mut Job,
-        start: usize,
-        piece: &Piece,
-        draw: &Prepared,
-        grid: Grid,
-    ) -> Result<usize> {
-        let (pipeline, meshlet, bindings) = (draw.pipeline, piece.meshlet, draw.bindings(Stage::Vertex));
-        let mut vertices = Vertices::new(&mut job.store, start, &mut self.scratch, pipeline, grid);
-        self.amplifier.begin(pipeline.vertex.wanted.len());
+    fn straight<S: Simd>(&mut self, simd: S, store: &mut Vec<Quad>, instance: Instance) -> Result<()> {
+        let Instance { draw, meshlet, index, grid } = instance;
+        let mut vertices = Vertices::new(store, self.assembler.stored, &mut self.scratch, draw.pipeline, grid);
         for batch in meshlet.vertices.chunks(BATCH) {
-            shade_vertices(simd, &mut self.machine, draw, batch)?;
-            let results = pipeline.vertex.results(&mut self.machine, bindings.table);
-            match pipeline.geometry {
-                Some(_) => self.amplifier.take_vertices(simd, results, batch.len()),
-                None => vertices.append(
-                    simd,
-                    batch.len(),
-                    #[inline(always)]
-                    |value, row| results(value).row(simd, row),
-                ),
-            }
+            shade_vertices(simd, &mut self.machine, draw, index, batch)?;
+            let results = draw.pipeline.vertex.results(&mut self.machine, draw.bindings(Stage::Vertex).table);
+            vertices.append(simd, batch.len(), inlined!(|value: usize, row: usize| results(value).row(simd, row)));
         }
-        let (mut corners, mut sources): (Vec<&[u32]>, Option<&[u32]>) = match &pipeline.geometry {
-            None => (
-                draw.draw.mesh.topology.drawn_corners().iter().map(|&corner| &meshlet.corners[corner][..]).collect(),
-                None,
-            ),
-            Some(stage) => {
-                let emitted = self.amplifier.run(simd, &mut self.machine, stage, draw, meshlet, &mut vertices)?;
-                (emitted.corners[..stage.corners].iter().map(Vec::as_slice).collect(), Some(&emitted.sources))
-            }
+        let primitives = instance.primitives(draw.draw.mesh.topology.drawn_corners().iter().copied());
+        self.assembler.add(simd, &mut vertices, &primitives, draw);
+        Ok(())
+    }
+
+    /// By way of tessellation, a geometry shader, or both.
+    #[inline(always)]
+    fn through_stages<S: Simd>(&mut self, simd: S, store: &mut Vec<Quad>, instance: Instance) -> Result<()> {
+        let Instance { draw, meshlet, index, grid } = instance;
+        let pipeline = draw.pipeline;
+        self.shaded.begin(pipeline.vertex.wanted.len());
+        for batch in meshlet.vertices.chunks(BATCH) {
+            shade_vertices(simd, &mut self.machine, draw, index, batch)?;
+            let results = pipeline.vertex.results(&mut self.machine, draw.bindings(Stage::Vertex).table);
+            self.shaded.append(simd, results, batch.len());
+        }
+        let mut results = &self.shaded;
+        let mut primitives = instance.primitives(0..meshlet.corners.len());
+        let mut count = meshlet.vertices.len();
+        if let Some(stages) = &pipeline.tessellation {
+            let input = tessellation::Input { draw, vertices: results, patches: &primitives };
+            count = self.tessellation.run(&mut self.machine, stages, input)?;
+            results = &self.tessellation.vertices;
+            primitives = self.tessellation.primitives.view(stages.tessellator.corners());
+        }
+        let Some(stage) = &pipeline.geometry else {
+            let mut vertices = Vertices::new(store, self.assembler.stored, &mut self.scratch, pipeline, grid);
+            let value =
+                inlined!(|value: usize, row: usize| Bits::from_slice(simd, &results.0[value][row * LANES..][..LANES]));
+            vertices.append(simd, count, value);
+            self.assembler.add(simd, &mut vertices, &primitives, draw);
+            return Ok(());
         };
-        if corners.len() < 3 || vertices.any_outside {
+        for start in (0..primitives.len()).step_by(BATCH) {
+            let range = start..primitives.len().min(start + BATCH);
+            let batch = Primitives {
+                corners: primitives.corners.iter().map(|corners| &corners[range.clone()]).collect(),
+                sources: primitives.sources.map(|sources| &sources[range.clone()]),
+                first: primitives.first + start as u32,
+            };
+            let mut vertices = Vertices::new(store, self.assembler.stored, &mut self.scratch, pipeline, grid);
+            let emitted = self.emitter.run(simd, &mut self.machine, (stage, draw), (results, &batch), &mut vertices)?;
+            self.assembler.add(simd, &mut vertices, &emitted, draw);
+        }
+        Ok(())
+    }
+}
+
+impl Assembler {
+    fn add<S: Simd>(&mut self, simd: S, vertices: &mut Vertices, primitives: &Primitives, draw: &Prepared) {
+        let cull_distances = &draw.pipeline.carried.cull_distances;
+        let clipped;
+        let mut triangles = primitives;
+        if primitives.corners.len() < 3 || vertices.any_outside || !cull_distances.is_empty() {
             self.clipped.clear();
-            for index in 0..corners[0].len() {
-                let source = sources.map_or(index as u32, |sources| sources[index]);
-                let mut emit = |triangle: [u32; 3]| self.clipped.push(&triangle, source);
-                match corners[..] {
-                    [a] => widen::point(&mut vertices, a[index], draw, &mut emit),
-                    [a, b] => widen::line(&mut vertices, [a[index], b[index]], draw, &mut emit),
-                    _ => clip::triangle(&mut vertices, [0, 1, 2].map(|corner| corners[corner][index]), &mut emit),
+            for index in 0..primitives.len() {
+                let is_beyond = |&distance: &usize| {
+                    primitives
+                        .corners
+                        .iter()
+                        .all(|corners| f32::from_bits(*vertices.carried(corners[index], distance)) < 0.0)
+                };
+                if cull_distances.iter().any(is_beyond) {
+                    continue;
+                }
+                let mut emit = |triangle: [u32; 3]| self.clipped.push(&triangle, primitives.source(index));
+                match primitives.corners[..] {
+                    [a] => wide::point(vertices, a[index], draw, &mut emit),
+                    [a, b] => wide::line(vertices, [a[index], b[index]], draw, &mut emit),
+                    ref corners => clip::triangle(vertices, [0, 1, 2].map(|corner| corners[corner][index]), &mut emit),
                 }
             }
-            (corners, sources) =
-                (self.clipped.corners.iter().map(Vec::as_slice).collect(), Some(&self.clipped.sources[..]));
+            clipped = self.clipped.view(3);
+            triangles = &clipped;
         }
-        self.bins.sort(simd, &vertices, [corners[0], corners[1], corners[2]], sources, meshlet.first as u32);
-        let end = vertices.end();
-        self.bins.drain(piece.draw, &mut job.triangles, &mut job.runs);
-        Ok(end)
-    }
-}
-
-/// Up to sixteen words, the last repeated to fill the row.
-#[inline(always)]
-pub(crate) fn padded<S: Simd>(simd: S, words: &[u32]) -> Bits<S> {
-    match words.first_chunk::<LANES>() {
-        Some(row) => Bits::simd_from(simd, *row),
-        None => gather(words, Bits::from_fn(simd, |lane| lane as u32)),
-    }
-}
-
-/// Runs the vertex shader on a batch of the mesh's vertices.
-#[inline(always)]
-pub(crate) fn shade_vertices<S: Simd>(simd: S, machine: &mut Machine, draw: &Prepared, indices: &[u32]) -> Result<()> {
-    let vertex = &draw.pipeline.vertex;
-    machine.prepare(&vertex.routine);
-    for (input, source) in vertex.sources.iter().enumerate() {
-        for (out, indices) in machine.input(input).as_chunks_mut::<LANES>().0.iter_mut().zip(indices.chunks(LANES)) {
-            let row = match *source {
-                Source::Attribute { attribute, component } => match draw.attributes[attribute] {
-                    (ref value, 0) => Bits::splat(simd, value[component].to_bits()),
-                    (_, width) if component == width => Bits::splat(simd, 1f32.to_bits()),
-                    (ref numbers, width) => {
-                        gather(bytemuck::cast_slice(numbers), padded(simd, indices) * width as u32 + component as u32)
-                    }
-                },
-                Source::VertexId => padded(simd, indices),
-                _ => Bits::splat(simd, 0),
-            };
-            row.store_slice(out);
+        if simd.vectorize(
+            #[inline(always)]
+            || self.bins.sort(simd, vertices, triangles, draw),
+        ) {
+            self.stored = vertices.end();
         }
     }
-    machine.run(&vertex.routine, draw.bindings(Stage::Vertex), indices.len(), &mut |event, mask, values| {
-        draw.tell(Stage::Vertex, vertex, (event, mask, values), indices.iter().copied().enumerate());
-    })
 }

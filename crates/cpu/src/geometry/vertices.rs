@@ -4,25 +4,23 @@
 //! that it carries. Sixteen vertices' first quads lie together, then their second, and so on, so that they
 //! are written by whole rows, and one load reads four values of one vertex.
 
+use crate::grid::{Grid, SUBPIXELS};
 use crate::pipeline::{FIRST_CARRIED, POINT_SIZE, Pipeline};
-use crate::surface::Grid;
 use fearless_simd::prelude::*;
 use glam::Vec4;
 use shadelab_vm::inlined;
-use shadelab_vm::lanes::{Bits, Floats, Ints};
+use shadelab_vm::lanes::{Bits, Floats, Ints, store_quads};
 use shadelab_vm::{LANES, vectorized};
 
 pub(crate) type Quad = [u32; 4];
 
-/// Steps per pixel that vertices snap to.
-pub(crate) const SUBPIXELS: i32 = 256;
 /// Pixels from the surface's centre within which nothing needs clipping. Up to here, the edge functions
 /// of a tile fit 32 bits.
 const GUARD_BAND: f32 = 12_000.0;
 /// The x of a vertex that has to be clipped.
 const OUTSIDE: u32 = 1 << 31;
 
-/// What only clipping and widening need.
+/// What only clipping and wide points need.
 #[derive(Default)]
 pub(crate) struct Scratch {
     clip: Vec<Quad>,
@@ -42,29 +40,9 @@ pub(crate) struct Vertices<'a> {
     count: usize,
 }
 
-/// Four rows of values as sixteen quads.
-#[inline(always)]
-fn store_quads<S: Simd>([a, b, c, d]: [Bits<S>; 4], quads: &mut [Quad]) {
-    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
-    let ((first, second), (third, fourth)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
-    let out = quads[..LANES].as_flattened_mut();
-    first.store_slice(&mut out[..16]);
-    second.store_slice(&mut out[16..32]);
-    third.store_slice(&mut out[32..48]);
-    fourth.store_slice(&mut out[48..]);
-}
-
-/// The quads at sixteen addresses as four rows of values.
-#[inline(always)]
-pub(crate) fn load_quads<S: Simd>(simd: S, store: &[Quad], addresses: [u32; LANES]) -> [Bits<S>; 4] {
-    let mut rows = [Bits::splat(simd, 0); 4];
-    for (row, addresses) in rows.iter_mut().zip(addresses.as_chunks::<4>().0) {
-        let quad = inlined!(|index: usize| fearless_simd::u32x4::simd_from(simd, store[addresses[index] as usize]));
-        *row = quad(0).combine(quad(1)).combine(quad(2).combine(quad(3)));
-    }
-    let ((ac_low, bd_low), (ac_high, bd_high)) = (rows[0].deinterleave(rows[1]), rows[2].deinterleave(rows[3]));
-    let ((a, c), (b, d)) = (ac_low.deinterleave(ac_high), bd_low.deinterleave(bd_high));
-    [a, b, c, d]
+/// The depth in a vertex's first quad.
+pub(super) fn depth(window: Quad) -> f32 {
+    f32::from_bits(window[2])
 }
 
 /// Clip coordinates to a vertex's first quad.
@@ -96,7 +74,7 @@ impl<'a> Vertices<'a> {
             any_outside: false,
             scratch,
             start,
-            stride: 1 + pipeline.carried.len().div_ceil(4),
+            stride: 1 + pipeline.carried.values.len().div_ceil(4),
             count: 0,
         }
     }
@@ -123,7 +101,8 @@ impl<'a> Vertices<'a> {
 
     fn grow(&mut self, more: usize) {
         self.count += more;
-        let (end, count) = (self.end(), self.count.next_multiple_of(LANES));
+        let end = self.end();
+        let count = self.count.next_multiple_of(LANES);
         self.store.resize(self.store.len().max(end), [0; 4]);
         self.scratch.clip.resize(self.scratch.clip.len().max(count), [0; 4]);
         self.scratch.sizes.resize(self.scratch.sizes.len().max(count), 0);
@@ -132,7 +111,9 @@ impl<'a> Vertices<'a> {
     /// Adds vertices after a whole number of rows of them. `value` gives a row of one of the stage's results.
     #[inline(always)]
     pub fn append<S: Simd>(&mut self, simd: S, count: usize, value: impl Fn(usize, usize) -> Bits<S>) {
-        let (first, [guard_x, guard_y], last) = (self.count, self.guard(), POINT_SIZE + self.pipeline.carried.len());
+        let first = self.count;
+        let [guard_x, guard_y] = self.guard();
+        let last = POINT_SIZE + self.pipeline.carried.values.len();
         self.grow(count);
         for row in 0..count.div_ceil(LANES) {
             let vertex = first + row * LANES;
@@ -146,7 +127,7 @@ impl<'a> Vertices<'a> {
                 & z.abs().simd_le(w)
                 & w.simd_gt(0.0)
                 & w.is_finite();
-            for &distance in &self.pipeline.clip_distances {
+            for &distance in &self.pipeline.carried.clip_distances {
                 inside &= value(FIRST_CARRIED + distance, row).bitcast::<Floats<S>>().simd_ge(0.0);
             }
             self.any_outside |= inside.any_false();
@@ -188,11 +169,18 @@ impl<'a> Vertices<'a> {
         &mut self.store[address + (1 + index / 4) * LANES][index % 4]
     }
 
+    pub fn carried_by(&self, vertex: u32, index: usize) -> u32 {
+        self.store[self.address(vertex) + (1 + index / 4) * LANES][index % 4]
+    }
+
     /// Adds a vertex at `window` that carries what `like` does.
     pub fn copy(&mut self, like: u32, window: Quad) -> u32 {
         self.grow(1);
-        let (from, to) = (self.address(like), self.address(self.count as u32 - 1));
-        (1..self.stride).for_each(|quad| self.store[to + quad * LANES] = self.store[from + quad * LANES]);
+        let from = self.address(like);
+        let to = self.address(self.count as u32 - 1);
+        for quad in 1..self.stride {
+            self.store[to + quad * LANES] = self.store[from + quad * LANES];
+        }
         self.store[to] = window;
         self.count as u32 - 1
     }

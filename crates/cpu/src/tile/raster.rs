@@ -1,9 +1,11 @@
 //! Finds the samples that triangles cover, a block at a time, and which of them stay visible.
 
+use super::block::{BLOCKS, pixels};
+use super::depth_stencil;
 use super::setup::Setup;
-use super::{BLOCKS, LANE_X, LANE_Y, Samples, sample_position};
 use fearless_simd::prelude::*;
-use shadelab_vm::lanes::{Bits, Floats, Ints, Mask};
+use shadelab_frame::State;
+use shadelab_vm::lanes::{Bits, Floats, Ints, Mask, sample_position};
 use shadelab_vm::{LANES, Row};
 use std::ops::Range;
 
@@ -23,12 +25,6 @@ pub(super) struct Span {
     pub covered: [u16; 4],
     /// As [`Setup::depth`], for the draws that test depth after shading.
     pub depth: [f32; 4],
-}
-
-/// A block's pixels in the tile.
-#[inline(always)]
-pub(super) fn pixels<S: Simd>(simd: S, block: usize) -> (Ints<S>, Ints<S>) {
-    (Ints::simd_from(simd, LANE_X) + (block % 16 * 4) as i32, Ints::simd_from(simd, LANE_Y) + (block / 16 * 4) as i32)
 }
 
 /// A triangle's depth at one sample of each of a block's pixels.
@@ -53,11 +49,13 @@ fn walk<S: Simd, const N: usize>(
     lane: usize,
     mut visit: impl FnMut(usize, [Mask<S>; N], [Floats<S>; N]),
 ) {
-    let (across, up) = (setup.across[lane] as usize, setup.up[lane] as usize);
+    let across = setup.across[lane] as usize;
+    let up = setup.up[lane] as usize;
     let plane = [setup.depth[0][lane], setup.depth[1][lane], setup.depth[2][lane], setup.depth[3][lane]];
     for column in (0..across).step_by(STRIP) {
         let width = STRIP.min(across - column);
-        let (mut block, mut left_in_row) = (setup.first[lane] as usize + column, width);
+        let mut block = setup.first[lane] as usize + column;
+        let mut left_in_row = width;
         // One loop over the whole strip, since each loop's end is a likely misprediction.
         for _ in 0..width * up {
             let here = block % BLOCKS;
@@ -65,7 +63,8 @@ fn walk<S: Simd, const N: usize>(
             block += std::hint::select_unpredictable(left_in_row == 0, 17 - width, 1);
             left_in_row = std::hint::select_unpredictable(left_in_row == 0, width, left_in_row);
             let (x, y) = pixels(simd, here);
-            let (mut covered, mut any) = ([Mask::splat(simd, true); N], Mask::splat(simd, false));
+            let mut covered = [Mask::splat(simd, true); N];
+            let mut any = Mask::splat(simd, false);
             for edge in 0..3 {
                 let value = x * setup.step_x[edge][lane] + y * setup.step_y[edge][lane];
                 for (covered, least) in covered.iter_mut().zip(&setup.least[edge]) {
@@ -73,10 +72,9 @@ fn walk<S: Simd, const N: usize>(
                 }
             }
             if across * up >= LARGE {
-                covered.iter().for_each(
-                    #[inline(always)]
-                    |&covered| any |= covered,
-                );
+                for covered in covered {
+                    any |= covered;
+                }
                 if any.all_false() {
                     continue;
                 }
@@ -113,7 +111,8 @@ pub(super) struct Coverage {
 impl Coverage {
     pub fn begin(&mut self, samples: usize) {
         if self.next_number > u32::MAX / 2 || self.nearest.len() != BLOCKS * samples {
-            (self.nearest, self.next_number) = (vec![Row::default(); BLOCKS * samples], 1);
+            self.nearest = vec![Row::default(); BLOCKS * samples];
+            self.next_number = 1;
         }
         self.len = 0;
     }
@@ -126,15 +125,27 @@ impl Coverage {
         self.next_number
     }
 
-    /// Puts opaque triangles through the depth test.
-    pub fn test_depth<S: Simd, const N: usize>(&mut self, simd: S, setup: &Setup<N>, samples: &mut Samples) {
+    /// Puts triangles through the stencil and depth tests. If they `show`, it notes where they pass.
+    ///
+    /// `PLAIN` says that the tests [`depth_stencil::are_plain`].
+    pub fn test<S: Simd, const N: usize, const PLAIN: bool>(
+        &mut self,
+        simd: S,
+        setup: &Setup<N>,
+        state: &State,
+        show: bool,
+        planes: &mut [Row],
+    ) {
         self.passed.resize(self.passed.len().max(self.len + LANES * BLOCKS + 1), (0, 0));
-        let (depths, nearest) =
-            (&mut samples.depth.as_chunks_mut::<N>().0[..BLOCKS], &mut self.nearest.as_chunks_mut::<N>().0[..BLOCKS]);
-        let (passed, first, mut len) = (&mut self.passed[..], self.next_number, self.len);
+        assert!(planes.len() >= BLOCKS * N);
+        let nearest = &mut self.nearest.as_chunks_mut::<N>().0[..BLOCKS];
+        let passed = &mut self.passed[..];
+        let first = self.next_number;
+        let mut len = self.len;
         self.len = simd.vectorize(
             #[inline(always)]
             move || {
+                let planes = if PLAIN { &mut planes[..BLOCKS * N] } else { planes };
                 for lane in lanes_of(setup.live) {
                     let number = first + lane as u32;
                     walk(
@@ -145,13 +156,20 @@ impl Coverage {
                         |block, covered, depth| {
                             let mut any = Mask::splat(simd, false);
                             for sample in 0..N {
-                                let old: Floats<S> = depths[block][sample].load(simd);
-                                let nearer = covered[sample] & depth[sample].simd_lt(old);
-                                depths[block][sample] = Row::of(nearer.select(depth[sample], old));
-                                nearest[block][sample] = Row::of(
-                                    nearer.select(Bits::splat(simd, number), nearest[block][sample].load(simd)),
-                                );
-                                any |= nearer;
+                                let row = block * N + sample;
+                                let passes = if PLAIN {
+                                    let old: Floats<S> = planes[row].load(simd);
+                                    let nearer = covered[sample] & depth[sample].simd_lt(old);
+                                    planes[row] = Row::of(nearer.select(depth[sample], old));
+                                    nearer
+                                } else {
+                                    depth_stencil::run(state, covered[sample], depth[sample], planes, row).both
+                                };
+                                if show {
+                                    let old = nearest[block][sample].load(simd);
+                                    nearest[block][sample] = Row::of(passes.select(Bits::splat(simd, number), old));
+                                    any |= passes;
+                                }
                             }
                             passed[len] = (number, block as u32);
                             len += usize::from(any.any_true());
@@ -167,15 +185,18 @@ impl Coverage {
     /// The spans that are still visible, among a range of those that passed the depth test.
     pub fn visible<S: Simd, const N: usize>(&mut self, simd: S, range: Range<usize>, first_number: u32) -> &[Span] {
         self.spans.resize(self.spans.len().max(range.len() + 1), Span::default());
-        let (nearest, passed, spans) =
-            (&self.nearest.as_chunks::<N>().0[..BLOCKS], &self.passed[range], &mut self.spans[..]);
+        let nearest = &self.nearest.as_chunks::<N>().0[..BLOCKS];
+        let passed = &self.passed[range];
+        let spans = &mut self.spans[..];
         let len = simd.vectorize(
             #[inline(always)]
             move || {
                 let mut len = 0;
                 for &(number, block) in passed {
-                    let (span, mut any) = (&mut spans[len], 0);
-                    (span.triangle, span.block) = (number - first_number, block);
+                    let span = &mut spans[len];
+                    let mut any = 0;
+                    span.triangle = number - first_number;
+                    span.block = block;
                     for (covered, row) in span.covered.iter_mut().zip(&nearest[block as usize % BLOCKS]) {
                         *covered = row.load::<S, Bits<S>>(simd).simd_eq(number).to_bitmask() as u16;
                         any |= *covered;
@@ -188,16 +209,17 @@ impl Coverage {
         &self.spans[..len]
     }
 
-    /// The spans of triangles that are shaded in order. With `early_test`, those already hidden are left out.
+    /// The spans of triangles that are shaded in order. Those that already fail the depth test of `early` are left out.
     pub fn cover<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         setup: &Setup<N>,
-        samples: &Samples,
-        early_test: bool,
+        depths: &[Row],
+        early: Option<&State>,
     ) -> &[Span] {
         self.spans.resize(self.spans.len().max(LANES * BLOCKS + 1), Span::default());
-        let (depths, spans) = (&samples.depth.as_chunks::<N>().0[..BLOCKS], &mut self.spans[..]);
+        let depths = &depths.as_chunks::<N>().0[..BLOCKS];
+        let spans = &mut self.spans[..];
         let len = simd.vectorize(
             #[inline(always)]
             move || {
@@ -216,9 +238,16 @@ impl Coverage {
                                 depth: setup.depth.each_ref().map(|each| each[lane]),
                             };
                             for sample in 0..N {
-                                let nearer = depth[sample].simd_lt(depths[block][sample].load::<S, Floats<S>>(simd))
-                                    | Mask::splat(simd, !early_test);
-                                span.covered[sample] = (covered[sample] & nearer).to_bitmask() as u16;
+                                let mut lanes = covered[sample];
+                                if let Some(state) = early {
+                                    let depth = depth_stencil::in_range(state, depth[sample]);
+                                    lanes &= depth_stencil::compare(
+                                        state.depth_test,
+                                        depth,
+                                        depths[block][sample].load(simd),
+                                    );
+                                }
+                                span.covered[sample] = lanes.to_bitmask() as u16;
                             }
                             spans[len] = span;
                             len += usize::from(span.covered != [0; 4]);

@@ -73,7 +73,8 @@ impl Item {
 
 /// Cuts a shader into its items. Stray semicolons go, and `in vec3 a, b;` becomes two variables.
 pub(super) fn split(tokens: Vec<Token>) -> Vec<Item> {
-    let (mut items, mut start) = (Vec::new(), 0);
+    let mut items = Vec::new();
+    let mut start = 0;
     while start < tokens.len() {
         let mut end = find_outside_brackets(&tokens, start, &[";", "{"]);
         if text_at(&tokens, end) == "{" {
@@ -93,7 +94,9 @@ pub(super) fn split(tokens: Vec<Token>) -> Vec<Item> {
 
 fn variables(item: &[Token]) -> Option<Vec<Variable>> {
     let (_, tokens) = item.split_last().filter(|(last, _)| last.text == ";")?;
-    let (mut layout, mut qualifiers, mut at) = (Vec::new(), Vec::new(), 0);
+    let mut layout = Vec::new();
+    let mut qualifiers = Vec::new();
+    let mut at = 0;
     loop {
         if text_at(tokens, at) == "layout" && text_at(tokens, at + 1) == "(" {
             let close = closing(tokens, at + 1);

@@ -48,7 +48,8 @@ const STRUCT_TYPES: [&str; 8] = [
 pub(super) fn modernise_keywords(stage: Stage, tokens: &mut Vec<Token>) {
     let declared = declared(tokens);
     for index in 0..tokens.len() {
-        let (word, next) = (text_at(tokens, index), text_at(tokens, index + 1));
+        let word = text_at(tokens, index);
+        let next = text_at(tokens, index + 1);
         let previous = text_at(tokens, index.wrapping_sub(1));
         let modern = match word {
             _ if declared.contains(word) => continue,
@@ -88,7 +89,8 @@ impl OldVaryings {
     }
 
     pub fn used_by(stages: &[(Stage, Vec<Token>)]) -> Self {
-        let (mut used, mut coordinates) = (BTreeSet::new(), 1);
+        let mut used = BTreeSet::new();
+        let mut coordinates = 1;
         for (stage, tokens) in stages {
             for (index, token) in tokens.iter().enumerate() {
                 let Some(name) = token.text.strip_prefix("gl_") else { continue };
@@ -132,7 +134,9 @@ pub(super) fn declare_built_ins(stage: Stage, tokens: &mut Vec<Token>, old: &Old
     for index in 0..tokens.len() {
         let word = tokens[index].text.clone();
         if text_at(tokens, index + 1) == "(" && !declared.contains(&word) {
-            function(&word).into_iter().for_each(&mut declare);
+            for declaration in function(&word) {
+                declare(declaration);
+            }
         }
         let Some(name) = word.strip_prefix("gl_") else { continue };
         let per_vertex = name.strip_suffix("In").filter(|_| stage == Stage::Geometry);
@@ -187,7 +191,9 @@ fn drop_redeclarations(stage: Stage, tokens: &mut Vec<Token>) {
         {
             let end = crate::token::find_outside_brackets(tokens, index, &[";"]);
             let start = tokens[..index].iter().rposition(|token| listed("; }", &token.text)).map_or(0, |at| at + 1);
-            tokens[start..end].iter_mut().for_each(|token| token.text.clear());
+            for token in tokens[start..end].iter_mut() {
+                token.text.clear();
+            }
         }
     }
     tokens.retain(|token| !token.text.is_empty());
@@ -205,6 +211,13 @@ fn function(name: &str) -> Vec<String> {
             needed
         }
         "saturate" => overloads(&|kind| format!("{kind} saturate({kind} x) {{ return clamp(x, 0.0, 1.0); }}")),
+        "shadow1D" | "shadow2D" | "shadow1DProj" | "shadow2DProj" => {
+            let (lookup, point) = if name.ends_with("Proj") { ("textureProj", "vec4") } else { ("texture", "vec3") };
+            vec![format!(
+                "vec4 {name}(sampler{}Shadow s, {point} p) {{ return vec4(vec3({lookup}(s, p)), 1.0); }}",
+                &name[6..8]
+            )]
+        }
         // Drivers never implemented these, and GLSL 440 settles that they give 0.
         "noise1" => overloads(&|kind| format!("float noise1({kind} x) {{ return 0.0; }}")),
         "noise2" | "noise3" | "noise4" => {

@@ -29,7 +29,8 @@ fn drop_precision(tokens: &mut Vec<Token>) {
 
 /// NVIDIA's compiler is also Cg's, and knows its words.
 fn rename_cg_words(tokens: &mut [Token]) {
-    let (declared, structs) = (declared(tokens), structs(tokens));
+    let declared = declared(tokens);
+    let structs = structs(tokens);
     for index in 0..tokens.len() {
         let word = text_at(tokens, index);
         let glsl = match (word, text_at(tokens, index + 1)) {
@@ -117,7 +118,8 @@ fn construct_brace_initialisers(tokens: &mut Vec<Token>) {
         }
         // Walk back over `type[size] name[size]`.
         let mut head = tokens[..open - 1].iter().rev().map(|token| token.text.as_str());
-        let (mut words, mut dimensions) = (Vec::new(), 0);
+        let mut words = Vec::new();
+        let mut dimensions = 0;
         while let Some(text) = head.next().filter(|_| words.len() < 2) {
             match text {
                 "]" => dimensions += head.find(|&text| text == "[").into_iter().count(),
@@ -169,7 +171,8 @@ fn drop_untrue_const(tokens: &mut Vec<Token>) {
             continue;
         }
         let end = find_outside_brackets(tokens, index, &[";"]);
-        let (mut names, mut constant) = (Vec::new(), true);
+        let mut names = Vec::new();
+        let mut constant = true;
         for part in comma_separated(tokens, index..end) {
             let equals = find_outside_brackets(&tokens[..part.end], part.start, &["="]);
             let varies = |at: usize| {

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod fresh;
+mod fullscreen;
 mod indirect;
 mod legacy;
 mod lenient;
@@ -66,9 +67,23 @@ impl Unit {
         unit.tokens()
     }
 
+    /// Copies `gl_FragColor` to all of a number of colour targets, as the compatibility profile does.
+    pub fn broadcast_color(&mut self, targets: usize) {
+        for location in 1..targets {
+            self.prelude += &format!(" layout(location = {location}) out vec4 sl_Copy{location};");
+            self.epilogue += &format!("sl_Copy{location} = sl_FragColor; ");
+        }
+    }
+
     /// The line that declares each global variable.
     pub fn declarations(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.items.iter().filter_map(Item::variable).map(|variable| (variable.name.text.as_str(), variable.name.line))
+        let names = self.items.iter().filter_map(|item| match item {
+            Item::Variable(variable) => Some(&variable.name),
+            Item::Other(tokens) => {
+                tokens.iter().take_while(|token| token.text != "{").skip_while(|token| token.text != "buffer").nth(1)
+            }
+        });
+        names.map(|name| (name.text.as_str(), name.line))
     }
 
     /// The words that its functions and plain globals use.
@@ -80,9 +95,13 @@ impl Unit {
 
     fn tokens_of(&self, items: &[Item]) -> Vec<Token> {
         let mut tokens = vec![Token { text: format!("layout(std140) uniform; {}", self.prelude), line: PRELUDE_LINE }];
-        items.iter().for_each(|item| item.write(&mut tokens));
+        for item in items.iter() {
+            item.write(&mut tokens);
+        }
         if !self.epilogue.is_empty() {
-            tokens.iter_mut().filter(|token| token.text == "main").for_each(|token| token.text = "sl_main".into());
+            for token in tokens.iter_mut().filter(|token| token.text == "main") {
+                token.text = "sl_main".into();
+            }
             let line = tokens.last().map_or(0, |token| token.line) + 1;
             tokens.push(Token { text: format!("void main() {{ sl_main(); {} }}", self.epilogue), line });
         }
@@ -91,7 +110,7 @@ impl Unit {
 }
 
 /// Translates the stages of one program, given in pipeline order.
-pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>) -> Vec<Unit> {
+pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>, is_fullscreen: bool) -> Vec<Unit> {
     for (stage, tokens) in &mut stages {
         names::free_reserved_names(tokens);
         lenient::relax(tokens);
@@ -112,6 +131,9 @@ pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>) -> Vec<Unit> {
         unit
     };
     let mut units: Vec<Unit> = stages.into_iter().map(unit).collect();
+    if is_fullscreen && let [vertex, .., fragment] = &mut units[..] {
+        fullscreen::write_inputs(vertex, fragment);
+    }
     varyings::drop_idle_clashes(&mut units);
     varyings::connect(&mut units);
     units

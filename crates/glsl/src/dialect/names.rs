@@ -89,7 +89,8 @@ pub(super) fn free_reserved_names(tokens: &mut [Token]) {
     let redefined: FxHashSet<String> = heads.map(|head| head[1].text.clone()).collect();
     let mut index = 0;
     while index < tokens.len() {
-        let (word, next) = (text_at(tokens, index), text_at(tokens, index + 1));
+        let word = text_at(tokens, index);
+        let next = text_at(tokens, index + 1);
         if word == "layout" && next == "(" {
             index = closing(tokens, index + 1);
         } else if (reserved.contains(word) && !is_word(next))

@@ -3,7 +3,8 @@
 use super::Unit;
 use super::declarations::{Item, Variable};
 use super::names::{CLASHING, WIDENING, is_numeric_type};
-use crate::glslang::{self, Complaint};
+use crate::complaint::{Cause, Complaint};
+use crate::glslang;
 use crate::token::{self, Token, closing, find_outside_brackets, text_at};
 
 /// Each repair costs a compilation.
@@ -21,19 +22,21 @@ impl Unit {
     fn repair_one(&mut self, converts: bool) -> Option<()> {
         // With a line for each token, a complaint's line names the token.
         let mut spread = self.tokens();
-        spread.iter_mut().zip(2..).for_each(|(token, line)| token.line = line);
-        let Complaint { line, message } = glslang::compile(self.stage, &token::print(460, &spread)).err()?;
+        for (token, line) in spread.iter_mut().zip(2..) {
+            token.line = line;
+        }
+        let Complaint { line, cause, .. } = glslang::compile(self.stage, &token::print(460, &spread)).err()?;
         // The version and the prelude come before the items.
         let mut at = line?.checked_sub(3)? as usize;
-        if message.ends_with("(can't modify shader input)") {
-            return self.copy_input(message.split('"').nth(1)?);
+        if let Cause::InputModified(name) = &cause {
+            return self.copy_input(name);
         }
         for item in &mut self.items {
             let mut written = Vec::new();
             item.write(&mut written);
             match item {
                 _ if at >= written.len() => at -= written.len(),
-                Item::Other(tokens) if let Some((name, count)) = widened(&message) => {
+                Item::Other(tokens) if let Some((name, count)) = widened(&cause) => {
                     let call = enclosing_call(tokens, at, name)?;
                     tokens[call].text.insert_str(0, WIDENING);
                     if !self.prelude.contains(&format!("{WIDENING}{name}(")) {
@@ -42,7 +45,7 @@ impl Unit {
                     return Some(());
                 }
                 Item::Other(tokens) => {
-                    return mend(tokens, at, &message).or_else(|| converts.then(|| convert(tokens, at, &message))?);
+                    return mend(tokens, at, &cause).or_else(|| converts.then(|| convert(tokens, at, &cause))?);
                 }
                 Item::Variable(_) => break,
             }
@@ -54,7 +57,8 @@ impl Unit {
     fn copy_input(&mut self, name: &str) -> Option<()> {
         let is_it = |input: &Variable| input.name.text == name && input.rest.is_empty();
         let at = self.items.iter().position(|item| item.variable().is_some_and(is_it))?;
-        let (input, copy) = (self.items[at].variable()?.clone(), format!("{CLASHING}{name}"));
+        let input = self.items[at].variable()?.clone();
+        let copy = format!("{CLASHING}{name}");
         for item in &mut self.items[at..] {
             let Item::Other(tokens) = item else { continue };
             for index in 1..tokens.len() {
@@ -70,10 +74,10 @@ impl Unit {
 }
 
 /// The built-in that a complaint is about, and its count of arguments, if a float can stand for a vector there.
-fn widened(message: &str) -> Option<(&'static str, usize)> {
+fn widened(cause: &Cause) -> Option<(&'static str, usize)> {
     let pairs = ["atan", "max", "min", "mod", "pow", "step"].map(|name| (name, 2));
     let mut all = pairs.into_iter().chain(["clamp", "mix", "smoothstep"].map(|name| (name, 3)));
-    all.find(|(name, _)| message.starts_with(&format!("'{name}': no matching")))
+    all.find(|(name, _)| matches!(cause, Cause::NoOverload(called) if called == name))
 }
 
 /// A function for each mixture of vectors and floats, which calls the built-in with vectors alone.
@@ -95,40 +99,42 @@ fn enclosing_call(tokens: &[Token], at: usize, name: &str) -> Option<usize> {
     })
 }
 
-fn mend(tokens: &mut Vec<Token>, at: usize, message: &str) -> Option<()> {
-    let (subject, fault) = message.strip_prefix('\'')?.split_once("': ")?;
-    let named = tokens[..=at].iter().rposition(|token| token.text == subject)?;
-    if fault.starts_with("no matching overloaded function") {
-        // The shader's own function does not take these arguments, so the built-in of its name is meant.
-        let call = enclosing_call(tokens, at, subject)?;
-        tokens[call].text = subject.strip_prefix(CLASHING)?.into();
-    } else if matches!(subject, "&" | "|" | "^") && fault.matches(" bool'").count() == 2 {
-        tokens[named].text = subject.repeat(2);
-    } else if fault == "redefinition" {
-        // Older versions let a body declare a parameter, or a loop's counter, again.
-        let body = (1..named).rfind(|&open| tokens[open].text == "{" && closing(tokens, open) > named)?;
-        let head = (0..body).rfind(|&open| tokens[open].text == "(" && closing(tokens, open) == body - 1)?;
-        tokens[head..body].iter().find(|token| token.text == subject)?;
-        surround(tokens, body + 1, closing(tokens, body), &["{"], "}")?;
-    } else {
-        return None;
+fn mend(tokens: &mut Vec<Token>, at: usize, cause: &Cause) -> Option<()> {
+    let find = |subject: &str| tokens[..=at].iter().rposition(|token| token.text == subject);
+    match cause {
+        Cause::NoOverload(name) => {
+            // The shader's own function does not take these arguments, so the built-in of its name is meant.
+            let call = enclosing_call(tokens, at, name)?;
+            tokens[call].text = name.strip_prefix(CLASHING)?.into();
+        }
+        Cause::BitsOfFlags(operator) => {
+            let place = find(operator)?;
+            tokens[place].text = operator.repeat(2);
+        }
+        Cause::Redefinition(name) => {
+            // Older versions let a body declare a parameter, or a loop's counter, again.
+            let named = find(name)?;
+            let body = (1..named).rfind(|&open| tokens[open].text == "{" && closing(tokens, open) > named)?;
+            let head = (0..body).rfind(|&open| tokens[open].text == "(" && closing(tokens, open) == body - 1)?;
+            tokens[head..body].iter().find(|token| token.text == *name)?;
+            surround(tokens, body + 1, closing(tokens, body), &["{"], "}")?;
+        }
+        _ => return None,
     }
     Some(())
 }
 
 /// Puts a constructor round a value that is assigned, returned or tested as another type than it has.
-fn convert(tokens: &mut Vec<Token>, at: usize, message: &str) -> Option<()> {
-    let (kind, start) = if message.starts_with("'return': cannot convert") {
-        (tokens[0].text.clone(), (0..=at).rfind(|&index| tokens[index].text == "return")? + 1)
-    } else if message.starts_with("'=': cannot convert") || message.starts_with("'assign': cannot convert") {
-        (
-            type_name(message.rsplit_once("' to '")?.1)?,
-            find_outside_brackets(tokens, at, &["=", "+=", "-=", "*=", "/="]) + 1,
-        )
-    } else if message == "boolean expression expected" && matches!(text_at(tokens, at), "if" | "while") {
-        ("bool".into(), at + 2)
-    } else {
-        return None;
+fn convert(tokens: &mut Vec<Token>, at: usize, cause: &Cause) -> Option<()> {
+    let (kind, start) = match cause {
+        Cause::WrongReturnType => {
+            (tokens[0].text.clone(), (0..=at).rfind(|&index| tokens[index].text == "return")? + 1)
+        }
+        Cause::WrongAssignedType(kind) => {
+            (kind.clone(), find_outside_brackets(tokens, at, &["=", "+=", "-=", "*=", "/="]) + 1)
+        }
+        Cause::ConditionIsNoFlag if matches!(text_at(tokens, at), "if" | "while") => ("bool".into(), at + 2),
+        _ => return None,
     };
     let end = find_outside_brackets(tokens, start, &[";", ","]);
     let is_converted = text_at(tokens, start) == kind && closing(tokens, start + 1) + 1 == end;
@@ -138,19 +144,9 @@ fn convert(tokens: &mut Vec<Token>, at: usize, message: &str) -> Option<()> {
     surround(tokens, start, end, &[&kind, "("], ")")
 }
 
-/// GLSL's name for what glslang calls ` temp 3-component vector of float'`. Arrays and matrices have none here.
-fn type_name(description: &str) -> Option<String> {
-    let scalar = description.trim_end_matches('\'').rsplit(' ').next()?;
-    let prefix = ["", "i", "u", "b"][["float", "int", "uint", "bool"].iter().position(|&name| name == scalar)?];
-    match description.split_once("-component") {
-        _ if description.contains("array") || description.contains("matrix") => None,
-        Some((size, _)) => Some(format!("{prefix}vec{}", size.chars().last()?)),
-        None => Some(scalar.into()),
-    }
-}
-
 fn surround(tokens: &mut Vec<Token>, start: usize, end: usize, before: &[&str], after: &str) -> Option<()> {
-    let (first, last) = (tokens.get(start)?.clone(), tokens.get(end)?.clone());
+    let first = tokens.get(start)?.clone();
+    let last = tokens.get(end)?.clone();
     tokens.insert(end, last.beside(after));
     tokens.splice(start..start, before.iter().map(|&text| first.beside(text)));
     Some(())

@@ -44,7 +44,9 @@ pub(super) fn drop_idle_clashes(units: &mut [Unit]) {
     };
     let all = Vec::from_iter(units.iter().flat_map(|unit| &unit.items).filter_map(Item::variable).map(describe));
     let mut kinds = FxHashMap::<_, FxHashSet<_>>::default();
-    all.into_iter().for_each(|(name, is_uniform, kind)| _ = kinds.entry((name, is_uniform)).or_default().insert(kind));
+    for (name, is_uniform, kind) in all {
+        kinds.entry((name, is_uniform)).or_default().insert(kind);
+    }
     for unit in units {
         let mentions = unit.mentions();
         let is_idle_clash = |(name, is_uniform, kind): (String, bool, String)| {
@@ -59,7 +61,8 @@ pub(super) fn connect(units: &mut [Unit]) {
     for index in 1..units.len() {
         let [earlier, later] = &mut units[index - 1..=index] else { unreachable!("the range holds two") };
         let is_fragment = later.stage == Stage::Fragment;
-        let (mut outputs, mut inputs) = (variables(earlier, "out"), variables(later, "in"));
+        let mut outputs = variables(earlier, "out");
+        let mut inputs = variables(later, "in");
         let location = |variable: &Variable| variable.layout_value("location");
         // A location counts where both stages give it; the rest go by name.
         let given = FxHashSet::from_iter(outputs.iter().filter_map(|output| location(output)));

@@ -77,7 +77,9 @@ fn initialised(mut tokens: Vec<Token>, start: &mut String) -> Vec<Token> {
             }
         }
     }
-    loops.into_iter().for_each(|(end, fill)| tokens[end].text += &fill);
+    for (end, fill) in loops {
+        tokens[end].text += &fill;
+    }
     if text_at(&tokens, 1) == "main"
         && let Some(body) = tokens.iter_mut().find(|token| token.text == "{")
     {

@@ -39,7 +39,8 @@ impl<'a> Accessor<'a> {
     }
 
     fn new(buffers: &'a Buffers, accessor: &document::Accessor, least_width: usize) -> Result<Self> {
-        let (count, number) = (accessor.count, number_type(accessor.component_type)?);
+        let count = accessor.count;
+        let number = number_type(accessor.component_type)?;
         let width = ["SCALAR", "VEC2", "VEC3", "VEC4"].iter().position(|&name| name == accessor.r#type);
         let width = width.map(|place| place + 1).filter(|&width| width >= least_width);
         let width =
@@ -89,7 +90,8 @@ impl<'a> Accessor<'a> {
 
 impl Sparse<'_> {
     fn place(&self, index: usize) -> Option<usize> {
-        let (mut low, mut high) = (0, self.count);
+        let mut low = 0;
+        let mut high = self.count;
         while low < high {
             let middle = low.midpoint(high);
             match (self.indices.get(middle, 0) as usize).cmp(&index) {
@@ -111,7 +113,8 @@ impl<'a> List<'a> {
         number: Number,
         width: usize,
     ) -> Result<Self> {
-        let ((bytes, stride), size) = (buffers.view(view)?, width * number.size());
+        let (bytes, stride) = buffers.view(view)?;
+        let size = width * number.size();
         let stride = stride.max(size);
         let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         match bytes.get(offset..).and_then(|rest| rest.get(..length)) {

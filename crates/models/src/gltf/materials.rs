@@ -57,9 +57,11 @@ impl<'a> Materials<'a> {
 
     pub fn surface(&mut self, material: &Material, model: &mut Model) -> Result<Surface> {
         let fraction = |factor: Option<f32>| factor.unwrap_or(1.0).clamp(0.0, 1.0);
-        let ((base, map), metal) = (base(material), &material.pbr_metallic_roughness);
-        let (color, alpha, glossy) =
-            (displayed(base.truncate()), base.w.clamp(0.0, 1.0), &material.extensions.specular_glossiness);
+        let (base, map) = base(material);
+        let metal = &material.pbr_metallic_roughness;
+        let color = displayed(base.truncate());
+        let alpha = base.w.clamp(0.0, 1.0);
+        let glossy = &material.extensions.specular_glossiness;
         let (highlight, roughness) = match glossy {
             Some(glossy) => (
                 glossy.specular_factor.map_or(Vec3::ONE, |color| displayed(color.into())),

@@ -41,7 +41,8 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
             model.files.push(companions::find(input.path, &name));
         }
     }
-    let (mut meshes, mut size) = (FxHashMap::default(), 0usize);
+    let mut meshes = FxHashMap::default();
+    let mut size = 0usize;
     for &(index, _) in &instances {
         let mesh = match meshes.entry(index) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -56,7 +57,8 @@ pub fn read(input: Input, model: &mut Model) -> Result<Soup> {
 
     // glTF asks for flat normals where a primitive has none.
     let mut soup = Soup { groups: vec![(0, Group::FLAT)], ..Soup::default() };
-    let (mut materials, mut surfaces) = (Materials::new(&buffers, input.path), FxHashMap::default());
+    let mut materials = Materials::new(&buffers, input.path);
+    let mut surfaces = FxHashMap::default();
     for (index, world_from_mesh) in instances {
         for (primitive, material) in &meshes[&index].primitives {
             let material = material.filter(|_| input.materials);

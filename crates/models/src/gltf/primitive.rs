@@ -37,6 +37,7 @@ pub struct Primitive<'a> {
     indices: Option<Accessor<'a>>,
     positions: Accessor<'a>,
     normals: Option<Accessor<'a>>,
+    tangents: Option<Accessor<'a>>,
     colors: Option<Accessor<'a>>,
     uvs: Option<Accessor<'a>>,
     uv_transform: DAffine2,
@@ -59,11 +60,13 @@ impl<'a> Primitive<'a> {
             }
             accessor => Ok(accessor),
         };
-        let (mode, (set, uv_transform)) = (primitive.mode.unwrap_or(4), texture_coordinates(material));
+        let mode = primitive.mode.unwrap_or(4);
+        let (set, uv_transform) = texture_coordinates(material);
         Ok(Some(Self {
             mode: *MODES.get(mode as usize).ok_or_else(|| Error::input(format!("{mode} is not a primitive mode")))?,
             indices: primitive.indices.map(|index| Accessor::open(buffers, index, 1)).transpose()?,
             normals: attribute("NORMAL", 3)?,
+            tangents: attribute("TANGENT", 4)?,
             colors: attribute("COLOR_0", 3)?,
             uvs: attribute(&format!("TEXCOORD_{set}"), 2)?,
             uv_transform,
@@ -87,13 +90,16 @@ impl<'a> Primitive<'a> {
 
     /// Adds a copy of it, whose positions are those in the world less `origin`.
     pub fn place(&self, world_from_mesh: DMat4, origin: DVec3, soup: &mut Soup) -> Result<()> {
-        let (firsts, mut indices) = (soup.values.counts().map(|count| count as u32), self.indices()?);
+        let firsts = soup.values.counts().map(|count| count as u32);
+        let mut indices = self.indices()?;
         if indices.len() < self.positions.count {
             // Many primitives can share one long list of vertices. Each takes only its own.
             let mut used = indices.clone();
             used.sort_unstable();
             used.dedup();
-            indices.iter_mut().for_each(|index| *index = used.partition_point(|other| other < index) as u32);
+            for index in indices.iter_mut() {
+                *index = used.partition_point(|other| other < index) as u32;
+            }
             self.add_vertices(used.iter().map(|&vertex| vertex as usize), world_from_mesh, origin, &mut soup.values)?;
         } else {
             self.add_vertices(0..self.positions.count, world_from_mesh, origin, &mut soup.values)?;
@@ -104,17 +110,30 @@ impl<'a> Primitive<'a> {
         let corner = |index: u32| -> Corner {
             values.without_zero_normal([0, 1, 2].map(|kind| if has[kind] { firsts[kind] + index } else { NONE }))
         };
-        let (triangles, positions) = (&mut primitives[TRIANGLES], &values.positions);
+        let triangles = &mut primitives[TRIANGLES];
+        let positions = &values.positions;
         let first_corner = triangles.len();
         match self.mode {
-            Mode::Points => indices.iter().for_each(|&index| primitives[POINTS].push(corner(index))),
-            Mode::Lines => indices[..indices.len() & !1].iter().for_each(|&end| primitives[LINES].push(corner(end))),
+            Mode::Points => {
+                for &index in indices.iter() {
+                    primitives[POINTS].push(corner(index));
+                }
+            }
+            Mode::Lines => {
+                for &end in indices[..indices.len() & !1].iter() {
+                    primitives[LINES].push(corner(end));
+                }
+            }
             Mode::LineLoop | Mode::LineStrip => {
                 indices.extend(indices.first().copied().filter(|_| matches!(self.mode, Mode::LineLoop)));
-                indices.windows(2).flatten().for_each(|&end| primitives[LINES].push(corner(end)))
+                for &end in indices.windows(2).flatten() {
+                    primitives[LINES].push(corner(end));
+                }
             }
             Mode::Triangles => {
-                indices.as_chunks().0.iter().for_each(|three| add_triangle(triangles, three.map(corner), positions))
+                for three in indices.as_chunks().0.iter() {
+                    add_triangle(triangles, three.map(corner), positions);
+                }
             }
             Mode::TriangleStrip => add_strip(triangles, &Vec::from_iter(indices.into_iter().map(corner)), positions),
             Mode::TriangleFan => {
@@ -146,7 +165,8 @@ impl<'a> Primitive<'a> {
         origin: DVec3,
         values: &mut Values,
     ) -> Result<()> {
-        let (first, linear) = (values.positions.len(), DMat3::from_mat4(world_from_mesh));
+        let first = values.positions.len();
+        let linear = DMat3::from_mat4(world_from_mesh);
         let shift = world_from_mesh.w_axis.truncate() - origin;
         values.positions.extend(
             vertices.clone().map(|vertex| (linear * DVec3::from(self.positions.get(vertex)) + shift).as_vec3()),
@@ -163,6 +183,16 @@ impl<'a> Primitive<'a> {
                     .clone()
                     .map(|vertex| (matrix * DVec3::from(normals.get(vertex))).normalize_or_zero().as_vec3()),
             );
+        }
+        if let Some(tangents) = self.tangents.as_ref().filter(|_| self.normals.is_some()) {
+            values.tangents.resize(first, Vec4::ZERO);
+            for vertex in vertices.clone() {
+                let [x, y, z, handedness] = tangents.get(vertex);
+                let along = (linear * DVec3::new(x, y, z)).normalize_or_zero();
+                values.tangents.push(along.extend((handedness * linear.determinant()).signum()).as_vec4());
+            }
+        } else if !values.tangents.is_empty() {
+            values.tangents.resize(values.positions.len(), Vec4::ZERO);
         }
         if let Some(uvs) = &self.uvs {
             // In glTF a picture's top is at 0.

@@ -42,7 +42,8 @@ impl Elements {
     pub fn read(chunk: &Chunk, values: &Values) -> Result<Self, Fault> {
         let mut reader = CornerReader { scanner: chunk.scanner, values, all: values.counts(), before: chunk.before };
         let mut elements = Self::default();
-        let (mut corners, mut cutter) = (Vec::new(), Cutter::default());
+        let mut corners = Vec::new();
+        let mut cutter = Cutter::default();
         while let Some(keyword) = reader.scanner.statement() {
             let offset = reader.scanner.offset();
             let mut note = None;

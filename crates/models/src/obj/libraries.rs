@@ -75,8 +75,10 @@ impl Libraries {
 
     /// Reads each library once, and tells whether all could be read.
     fn load(&self, source: Source, model: &mut Model) -> (Vec<Library>, bool) {
-        let (mut libraries, mut complete) = (Vec::new(), true);
-        let (mut statements, mut paths) = (FxHashSet::default(), FxHashSet::default());
+        let mut libraries = Vec::new();
+        let mut complete = true;
+        let mut statements = FxHashSet::default();
+        let mut paths = FxHashSet::default();
         for (offset, names) in self.mentions.iter().filter(|(_, names)| statements.insert(names)) {
             for path in library_paths(source.path, names) {
                 if !paths.insert(files::real(&path).unwrap_or_else(|| path.clone())) {
@@ -104,7 +106,9 @@ fn library_paths(owner: &Path, names: &str) -> Vec<PathBuf> {
     if names.starts_with('"') {
         return names.split('"').filter(|name| !name.trim().is_empty()).map(find).collect();
     }
-    let (mut paths, mut start, mut end) = (Vec::new(), 0, 0);
+    let mut paths = Vec::new();
+    let mut start = 0;
+    let mut end = 0;
     for word in names.split_inclusive(char::is_whitespace) {
         end += word.len();
         if end == names.len() || files::extension(Path::new(word.trim())) == "mtl" {

@@ -114,9 +114,12 @@ impl Builder {
 
     fn faces(&mut self, cursor: &mut impl Cursor, element: &Element, indices: usize) -> Result<()> {
         limits::TRIANGLES.check(element.rows)?;
-        let (uvs, color) = (element.column(&["texcoord"], true), color_columns(element).filter(|_| !self.has_colors));
+        let uvs = element.column(&["texcoord"], true);
+        let color = color_columns(element).filter(|_| !self.has_colors);
         let wanted = Vec::from_iter(color.into_iter().flatten().chain(uvs).chain([indices]));
-        let (mut corners, mut cutter, first_new) = (Vec::new(), Cutter::default(), self.soup.values.positions.len());
+        let mut corners = Vec::new();
+        let mut cutter = Cutter::default();
+        let first_new = self.soup.values.positions.len();
         if color.is_some() {
             self.soup.values.colors.resize(first_new, Vec4::ONE);
         }
@@ -163,7 +166,9 @@ impl Builder {
         let mut corners = Vec::new();
         rows::each(cursor, element, &ends, |row| {
             self.corners(&ends.map(|end| row.numbers[end]), &mut corners)?;
-            corners.iter().for_each(|&corner| self.soup.primitives[LINES].push(corner));
+            for &corner in corners.iter() {
+                self.soup.primitives[LINES].push(corner);
+            }
             self.soup.check_size()
         })
     }

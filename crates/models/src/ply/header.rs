@@ -47,7 +47,8 @@ pub fn length(bytes: &[u8]) -> Option<usize> {
 impl Header {
     /// Reads the header, and returns a scanner on its last line.
     pub fn read(source: Source<'_>) -> Result<(Self, Scanner<'_>)> {
-        let (mut header, mut scanner) = (Self::default(), source.scanner());
+        let mut header = Self::default();
+        let mut scanner = source.scanner();
         if !scanner.statement().is_some_and(|word| word.eq_ignore_ascii_case("ply")) {
             return Err(Error::input("a PLY file starts with `ply`"));
         }

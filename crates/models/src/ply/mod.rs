@@ -47,7 +47,9 @@ fn geometry(header: &Header, source: Source, mut cursor: impl Cursor, input: Inp
     }
     let mut soup = Soup::default();
     let Some(first) = header.elements.iter().position(|element| element.name == "vertex") else { return Ok(soup) };
-    let (before, vertices, after) = (&header.elements[..first], &header.elements[first], &header.elements[first + 1..]);
+    let before = &header.elements[..first];
+    let vertices = &header.elements[first];
+    let after = &header.elements[first + 1..];
 
     // Faces need their vertices, so any that come first are passed over and returned to.
     let mut start = cursor;

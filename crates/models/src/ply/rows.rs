@@ -122,7 +122,8 @@ pub fn each<C: Cursor>(
             if length as f64 != *number {
                 return Err(Error::input(format!("{number} is not the length of a list")));
             }
-            let (list, is_wanted) = (&mut row.lists[column], wanted.contains(&column));
+            let list = &mut row.lists[column];
+            let is_wanted = wanted.contains(&column);
             list.clear();
             for _ in 0..length {
                 let item = cursor.number(property.number)?;

@@ -58,7 +58,8 @@ pub fn cube(sides: Vec3) -> Mesh {
     const FACES: [[u8; 4]; 6] = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
     let mut mesh = Mesh::default();
     for (face, [a, b, c, d]) in FACES.into_iter().enumerate() {
-        let (facing, offset) = ([Facing::X, Facing::Y, Facing::Z][face / 2], [-1.0, 1.0][face % 2]);
+        let facing = [Facing::X, Facing::Y, Facing::Z][face / 2];
+        let offset = [-1.0, 1.0][face % 2];
         add_grid(&mut mesh, [1, 1], |[column, row]| {
             let corner = [[a, b], [d, c]][row as usize][column as usize];
             let point = Vec3::from([4, 2, 1].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
@@ -105,8 +106,10 @@ pub fn point_cloud(counts: [u32; 3], jitter: bool) -> Mesh {
         fraction((state >> 40) as u32, 1 << 24)
     };
     let mut coordinate = |step: u32, count: u32| {
-        let (exact, reach) = (signed(step, count - 1), if jitter { 1.0 / (count - 1).max(1) as f32 } else { 0.0 });
-        let (low, high) = ((exact - reach).max(-1.0), (exact + reach).min(1.0));
+        let exact = signed(step, count - 1);
+        let reach = if jitter { 1.0 / (count - 1).max(1) as f32 } else { 0.0 };
+        let low = (exact - reach).max(-1.0);
+        let high = (exact + reach).min(1.0);
         low + (high - low) * random()
     };
     for z in 0..counts[2] {

@@ -5,26 +5,28 @@ use super::{Vertex, add_grid, fraction};
 use glam::{Vec2, Vec3, vec2, vec3};
 use shadelab_frame::Mesh;
 
-/// A sphere with its poles on Y, in `segments` slices and stacks. t runs from the south pole to the north, and
-/// the tangents point that way.
+/// A sphere with its poles on Y, in `segments` slices and stacks. t runs from the south pole to the north.
 pub fn sphere(radius: f32, segments: [u32; 2]) -> Mesh {
     let [slices, stacks] = segments;
     // The slices are counted from -Z but the texture starts at -X, so its seam is the meridian nearest there.
     // Unless that is a whole number of slices on, s overshoots 0 or 1 by up to half a slice.
     let seam = (slices + 2) / 4;
-    let (mut mesh, mut tangents) = (Mesh::default(), Vec::new());
+    let mut mesh = Mesh::default();
+    let mut tangents = Vec::new();
+    let mut bitangents = Vec::new();
     add_grid(&mut mesh, segments, |[column, row]| {
         let outward = -meridian(seam + column, slices, Vec3::Z);
         let from_south = circle(row, 2 * stacks);
         let normal = outward * from_south.y - Vec3::Y * from_south.x;
-        tangents.push(outward * from_south.x + Vec3::Y * from_south.y);
+        tangents.push(Vec3::Y.cross(outward).extend(1.0));
+        bitangents.push(outward * from_south.x + Vec3::Y * from_south.y);
         let s = fraction(seam + column, slices) - 0.25;
         Vertex { position: normal * radius.abs(), normal, uv: vec3(s, fraction(row, stacks), 0.0) }
     });
     for stack in mesh.indices.chunks_mut(6 * slices as usize) {
         stack.rotate_right(6 * seam as usize);
     }
-    Mesh { tangents, ..mesh }
+    Mesh { tangents, bitangents, ..mesh }
 }
 
 /// A tube of radius `tube` round a circle of radius `ring` in XZ. `segments` counts the sides of the tube and
@@ -68,7 +70,8 @@ pub fn disk() -> Mesh {
 pub fn arrow(slices: u32) -> Mesh {
     const AROUND: u32 = 24;
     const NECK: f32 = 0.75;
-    let (shaft, head) = (vec2(0.04, NECK), vec2(0.1, NECK));
+    let shaft = vec2(0.04, NECK);
+    let head = vec2(0.1, NECK);
     let head_slices = (slices / 4).max(1);
     let mut mesh = Mesh::default();
     add_cap(&mut mesh, shaft.with_y(0.0), -1.0, AROUND);
@@ -83,7 +86,8 @@ pub fn arrow(slices: u32) -> Mesh {
 
 /// The cosine and sine of `step / steps` of a turn, exact at each quarter.
 fn circle(step: u32, steps: u32) -> Vec2 {
-    let (quarters, steps) = (4 * u64::from(step), u64::from(steps));
+    let quarters = 4 * u64::from(step);
+    let steps = u64::from(steps);
     let (sin, cos) = libm::sincos((quarters % steps) as f64 / steps as f64 * std::f64::consts::FRAC_PI_2);
     (0..quarters / steps % 4).fold(vec2(cos as f32, sin as f32), |point, _| point.perp())
 }
@@ -122,12 +126,15 @@ fn add_cap(mesh: &mut Mesh, rim: Vec2, facing: f32, slices: u32) {
         mesh.uvs.push(vec3(1.0 + spoke.x, 1.0 - spoke.z * facing, 0.0) / 2.0);
     }
     for slice in 0..slices {
-        let (here, next) = (centre + 1 + slice, centre + 1 + (slice + 1) % slices);
+        let here = centre + 1 + slice;
+        let next = centre + 1 + (slice + 1) % slices;
         mesh.indices.extend(if facing > 0.0 { [centre, here, next] } else { [centre, next, here] });
     }
 }
 
 fn turned(mut mesh: Mesh, turn: impl Fn(Vec3) -> Vec3) -> Mesh {
-    mesh.positions.iter_mut().chain(&mut mesh.normals).for_each(|vector| *vector = turn(*vector));
+    for vector in mesh.positions.iter_mut().chain(&mut mesh.normals) {
+        *vector = turn(*vector);
+    }
     mesh
 }

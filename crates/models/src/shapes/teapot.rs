@@ -14,7 +14,8 @@ pub fn teapot(segments: [u32; 2]) -> Mesh {
     let mut mesh = Mesh::default();
     for patch in control_points().as_chunks().0.as_chunks().0 {
         add_grid(&mut mesh, segments, |[column, row]| {
-            let (u, v) = (shares(column, segments[0]), shares(row, segments[1]));
+            let u = shares(column, segments[0]);
+            let v = shares(row, segments[1]);
             Vertex {
                 position: point(patch.map(|row| point(row, u)), v).as_vec3(),
                 normal: normal(patch, u, v).as_vec3(),

@@ -36,7 +36,8 @@ const TWO: &str = "newmtl red\nKd 1 0 0\nnewmtl green\nKd 0 1 0";
 
 #[test]
 fn what_is_left_out_stays_unset() {
-    let (ambient, diffuse) = (Some(Vec3::splat(0.25)), Some(vec3(1.0, 0.5, 0.0)));
+    let ambient = Some(Vec3::splat(0.25));
+    let diffuse = Some(vec3(1.0, 0.5, 0.0));
     let expected = Surface { ambient, diffuse, shininess: Some(10.0), ..Surface::default() };
     assert_eq!(surface("Ka 0.25\n\tkd 1 0.5 0\r\nNs 10\nillum 2\nPr 0.5"), expected);
 }
@@ -82,7 +83,8 @@ fn spaces_and_quotes_in_names() {
 #[track_caller]
 fn assert_finds_the_wood(argument: &str) {
     let (model, folder) = with_material(&format!("map_Kd {argument}\nmap_Ks {argument}"));
-    let (surface, path) = (model.parts[0].material.clone().unwrap(), folder.path().join("maps/Old Wood.png"));
+    let surface = model.parts[0].material.clone().unwrap();
+    let path = folder.path().join("maps/Old Wood.png");
     let Some(Picture::File(found)) = &surface.diffuse_map else { panic!("{:?}", model.warnings) };
     assert!(shadelab_base::files::is_same(found, &path));
     assert_eq!((&surface.specular_map, &model.files[1..]), (&surface.diffuse_map, std::slice::from_ref(found)));

@@ -29,7 +29,9 @@ fn gentle_edges_join_faces_that_are_far_apart() {
     // The faces at a cone's tip point all ways, but each is near the next. Its base meets them at a sharp edge.
     let cone = shapes::cone(1.0, 2.0, [16, 1]);
     let mut text: String = cone.positions.iter().map(|p| format!("v {} {} {}\n", p.x, p.y, p.z)).collect();
-    cone.indices.chunks(3).for_each(|t| writeln!(text, "f {} {} {}", t[0] + 1, t[1] + 1, t[2] + 1).unwrap());
+    for t in cone.indices.chunks(3) {
+        writeln!(text, "f {} {} {}", t[0] + 1, t[1] + 1, t[2] + 1).unwrap();
+    }
     let read = mesh(text);
     for (position, &normal) in read.positions.iter().zip(&read.normals) {
         if position.y > 0.0 {
@@ -42,7 +44,8 @@ fn gentle_edges_join_faces_that_are_far_apart() {
 
 #[test]
 fn smoothing_groups_overrule_angles() {
-    let ((sharp, sharp_face), (gentle, gentle_face)) = (roof(90.0), roof(10.0));
+    let (sharp, sharp_face) = roof(90.0);
+    let (gentle, gentle_face) = roof(10.0);
     assert_near(ridge(&mesh(format!("{sharp}s 1\nf 1 2 3\nf 2 1 4"))), Vec3::Y);
     assert_near(ridge(&mesh(format!("{sharp}s 7\nf 1 2 3\ns off\nf 2 3 4\ns 7\nf 2 1 4"))), Vec3::Y);
     assert_near(ridge(&mesh(format!("{sharp}f 1 2 3\ns 1\nf 2 1 4"))), sharp_face);
@@ -64,7 +67,9 @@ fn the_option_overrules_the_file_and_the_file_overrules_groups() {
 fn zero_and_missing_normals_are_computed() {
     let read = mesh(roof(20.0).0 + "vn 0 0 0\nvn 1 0 0\nf 1//1 2 3//2\nf 2 1 4");
     let normals = at_corners(&read, &read.normals);
-    [Vec3::Y, Vec3::Y, Vec3::X, Vec3::Y].into_iter().zip(normals).for_each(|(want, got)| assert_near(got, want));
+    for (want, got) in [Vec3::Y, Vec3::Y, Vec3::X, Vec3::Y].into_iter().zip(normals) {
+        assert_near(got, want);
+    }
     assert_near(ridge(&mesh(roof(20.0).0 + "f 1/1/1 2/2/2 3/3/3\nf 2 1 4")), Vec3::Y);
 }
 

@@ -60,7 +60,9 @@ fn forms_of_numbers_and_unknown_statements() {
 #[test]
 fn only_some_faces_with_uvs() {
     let read = mesh(format!("{SQUARE}vt 0.5\nvt 0.25 1 2\nf 1 2 3\nf 1/1 3/2 4/-1\nf 1 2 4"));
-    let (none, first, second) = ([Vec3::ZERO; 3], vec3(0.5, 0.0, 0.0), vec3(0.25, 1.0, 2.0));
+    let none = [Vec3::ZERO; 3];
+    let first = vec3(0.5, 0.0, 0.0);
+    let second = vec3(0.25, 1.0, 2.0);
     assert_eq!(at_corners(&read, &read.uvs), [none, [first, second, second], none].concat());
 }
 

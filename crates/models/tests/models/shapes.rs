@@ -57,7 +57,8 @@ fn the_sphere_starts_its_cells_at_minus_z_and_its_texture_at_minus_x() {
     for slices in [3, 8, 50] {
         let mesh = sphere(1.0, [slices, 4]);
         let point = |slice: u32, stack: u32| {
-            let (lon, lat) = (TAU * slice as f32 / slices as f32 - PI, PI * (stack as f32 / 4.0 - 0.5));
+            let lon = TAU * slice as f32 / slices as f32 - PI;
+            let lat = PI * (stack as f32 / 4.0 - 0.5);
             vec3(lat.cos() * lon.sin(), lat.sin(), lat.cos() * lon.cos())
         };
         for (cell, corners) in (0..).zip(at_corners(&mesh, &mesh.positions).chunks(6)) {
@@ -65,10 +66,12 @@ fn the_sphere_starts_its_cells_at_minus_z_and_its_texture_at_minus_x() {
                 assert_near(corner, point(cell % slices + right, cell / slices + up));
             }
         }
-        for ((&position, uv), &tangent) in mesh.positions.iter().zip(&mesh.uvs).zip(&mesh.tangents) {
-            let (level, lat) = (vec3(-(TAU * uv.x).cos(), 0.0, (TAU * uv.x).sin()), PI * (uv.y - 0.5));
+        for (index, (&position, uv)) in mesh.positions.iter().zip(&mesh.uvs).enumerate() {
+            let level = vec3(-(TAU * uv.x).cos(), 0.0, (TAU * uv.x).sin());
+            let lat = PI * (uv.y - 0.5);
             assert_near(position, level * lat.cos() + Vec3::Y * lat.sin());
-            assert_near(tangent, Vec3::Y * lat.cos() - level * lat.sin());
+            assert_near(mesh.bitangents[index], Vec3::Y * lat.cos() - level * lat.sin());
+            assert_near(mesh.tangents[index].truncate(), Vec3::Y.cross(level));
         }
     }
 }
@@ -110,12 +113,15 @@ fn the_teapot_stands_as_gluts_does_with_level_poles() {
     assert_near(high.with_x(0.0), vec3(0.0, 0.825, 1.0));
     let poles: Vec<_> = mesh.positions.iter().zip(&mesh.normals).filter(|(p, _)| p.x == 0.0 && p.z == 0.0).collect();
     assert_eq!(poles.len(), 8 * 25);
-    poles.into_iter().for_each(|(position, &normal)| assert_near(normal, Vec3::Y * position.y.signum()));
+    for (position, &normal) in poles {
+        assert_near(normal, Vec3::Y * position.y.signum());
+    }
 }
 
 #[test]
 fn jitter_moves_points_by_up_to_half_the_spacing() {
-    let (plain, jittered) = (point_cloud([5, 3, 2], false), point_cloud([5, 3, 2], true));
+    let plain = point_cloud([5, 3, 2], false);
+    let jittered = point_cloud([5, 3, 2], true);
     assert_eq!((plain.topology, plain.primitives()), (Topology::Points, 30));
     assert_eq!(plain.bounds(), [Vec3::NEG_ONE, Vec3::ONE]);
     assert_eq!((plain.positions[1], plain.uvs[1]), (vec3(-0.5, -1.0, -1.0), vec3(0.25, 0.0, 0.0)));

@@ -1,13 +1,15 @@
-use super::{Color, Motion};
-use crate::settings::{choices, table};
+use super::Motion;
+use crate::value::{Color, choices, table};
 use glam::Vec3;
 
 choices!(LightType { Directional = "directional", Point = "point", Spot = "spot" });
 
+choices!(Follow { Camera = "camera" });
+
 impl LightType {
     /// The type of a light that does not give one, by the keys that it `has`.
-    pub(crate) fn suggested(has: impl Fn(&str) -> bool) -> Self {
-        if has("cutoff") || (has("direction") && has("position")) {
+    pub fn suggested(has: impl Fn(&str) -> bool) -> Self {
+        if has("cutoff") || has("follow") || (has("direction") && has("position")) {
             Self::Spot
         } else if has("direction") {
             Self::Directional
@@ -33,6 +35,7 @@ table! {
         exponent: f32 = 0.0,
         inner: Option<f32> = None,
         orbit: Option<Motion> = None,
+        follow: Option<Follow> = None,
         marker: Option<f32> = None,
         ;
         /// Which of the file's lights it is, whatever has been added or removed since.

@@ -1,7 +1,6 @@
 //! Materials, and the 24 classic ones from Mark Kilgard's `teapots` demo for Silicon Graphics.
 
-use super::Color;
-use crate::settings::{Fault, Outcome, Setting, Value, table};
+use crate::value::{Color, Fault, Outcome, Setting, Value, table};
 use glam::Vec3;
 use shadelab_base::unknown;
 use std::sync::LazyLock;
@@ -62,6 +61,15 @@ impl Setting for Material {
         ))
     }
 
+    /// Its preset, and the keys in which it differs from that.
+    fn essential(&self) -> Option<Value> {
+        let preset = MATERIALS.iter().find(|(name, _)| Some(*name) == self.preset);
+        let start = preset.map_or_else(|| Colors::default().value(), |(_, colors)| colors.value())?;
+        let mut value = self.value()?;
+        value.as_table_mut()?.retain(|key, value| start.get(key) != Some(value));
+        Some(value)
+    }
+
     fn assign(&mut self, value: &Value) -> Outcome {
         self.given = true;
         match value {
@@ -71,10 +79,9 @@ impl Setting for Material {
                 let (name, colors) = found
                     .ok_or_else(|| Fault::new(unknown("material", name, MATERIALS.iter().map(|(name, _)| name))))?;
                 let maps = std::mem::take(&mut self.colors);
-                (self.preset, self.colors) = (
-                    Some(*name),
-                    Colors { diffuse_map: maps.diffuse_map, specular_map: maps.specular_map, ..colors.clone() },
-                );
+                self.preset = Some(*name);
+                self.colors =
+                    Colors { diffuse_map: maps.diffuse_map, specular_map: maps.specular_map, ..colors.clone() };
                 Ok(())
             }
             Value::Table(table) => {

@@ -1,35 +1,37 @@
-//! What a scene holds. `docs/scenes.md` describes every key; each field here is the key of that name.
+//! What a scene holds. The manual describes every key; each field here is the key of that name.
 
 mod camera;
-mod glman;
+mod files;
+mod geometry;
 mod light;
 mod material;
 mod motion;
 mod object;
 mod origin;
+mod pass;
+mod shader;
+mod state;
+mod target;
+mod texture;
 mod uniform;
 
-pub use camera::{Camera, Control};
-pub(crate) use glman::{Glman, GlmanPass, GlmanState, Slot, Written};
-pub use light::{Light, LightType};
+pub use camera::{Anchor, Camera, Control, PassCamera};
+pub use geometry::{DrawAs, Facing, Instances, MeshSource, Primitive, Shape, TypedMesh};
+pub use light::{Follow, Light, LightType};
 pub use material::{Colors, Diffuse, MATERIALS, Material};
 pub use motion::Motion;
-pub use object::{Attribute, NormalsRule, Object, Scale, Shader, Shape, Tint};
+pub use object::{NormalsRule, Object, Scale, Tint};
 pub use origin::{Format, Origin};
-pub use uniform::{Look, TextureFile, Uniform, Uniforms};
+pub use pass::{Each, Pass, SCREEN};
+pub use shader::{Attribute, Shader};
+pub use state::{Blending, DrawState};
+pub use target::{Levels, Size, Target, TargetFormat, TargetKind};
+pub use texture::{Filter, Texels, Texture, TypedTexels, Unit, UnitKind};
+pub use uniform::{Binding, Look, Uniform, Uniforms};
 
-use crate::settings::{Action, choices, table};
-use glam::Vec3;
+use crate::value::{Color, Value, choices, table};
+use indexmap::IndexMap;
 use shadelab_base::Error;
-
-/// Red, green and blue from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Color(pub Vec3);
-
-impl Color {
-    pub const BLACK: Self = Self(Vec3::ZERO);
-    pub const WHITE: Self = Self(Vec3::ONE);
-}
 
 choices!(Shading { Phong = "phong", Gouraud = "gouraud", Flat = "flat", Unlit = "unlit" });
 choices!(Highlight { Phong = "phong", Blinn = "blinn" });
@@ -55,7 +57,19 @@ table! {
         highlight: Highlight = Highlight::Phong,
         terms: Terms = Terms::default(),
         camera: Camera = Camera::default(),
+        timer_period: f64 = 10.0,
+        noise_size: [u32; 2] = [64, 64],
+        texture_units: Vec<Unit> = Vec::new(),
     }
+}
+
+/// Moves a setting on to the next of some values. `set` has one value; `toggle` has all the setting's choices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    /// As it was written.
+    pub text: String,
+    pub path: String,
+    pub values: Vec<Value>,
 }
 
 /// A scene, whatever it was read from.
@@ -65,12 +79,14 @@ pub struct Scene {
     pub lights: Vec<Light>,
     pub objects: Vec<Object>,
     pub uniforms: Uniforms,
+    pub targets: IndexMap<String, Target>,
+    /// With none, one pass draws all objects to the screen.
+    pub passes: Vec<Pass>,
     /// Each key's name in lower case, and what it does.
     pub keys: Vec<(String, Action)>,
     pub origin: Origin,
     /// What was odd about its file, short of an error.
     pub warnings: Vec<Error>,
-    pub(crate) glman: Option<Glman>,
 }
 
 impl Scene {
@@ -84,6 +100,16 @@ impl Scene {
         self.objects[index].name.clone().unwrap_or_else(|| format!("object.{index}"))
     }
 
+    /// What paths and messages call a pass.
+    pub fn pass_name(&self, index: usize) -> String {
+        self.passes.get(index).and_then(|pass| pass.name.clone()).unwrap_or_else(|| format!("pass.{index}"))
+    }
+
+    /// Whether a frame depends on those before it.
+    pub fn has_history(&self) -> bool {
+        self.targets.values().any(|target| target.history)
+    }
+
     /// Whether the scene itself moves. A shader may still use the time.
     pub fn has_motion(&self) -> bool {
         let motions = self
@@ -91,6 +117,6 @@ impl Scene {
             .iter()
             .map(|light| &light.orbit)
             .chain(self.objects.iter().flat_map(|object| [&object.spin, &object.orbit]));
-        motions.flatten().any(|motion| motion.on)
+        self.has_history() || motions.flatten().any(|motion| motion.on)
     }
 }

@@ -1,4 +1,4 @@
-use crate::settings::table;
+use crate::value::table;
 use glam::{Mat3, Vec3};
 
 table! {

@@ -1,13 +1,10 @@
-use super::{Color, GlmanState, Material, Motion, Shading, Uniforms};
-use crate::settings::{Outcome, Setting, Value, choices, number, table};
+use super::{
+    DrawAs, DrawState, Facing, Instances, Material, MeshSource, Motion, Shader, Shading, Shape, Uniforms, Unit,
+};
+use crate::value::{Color, Outcome, Rgba, Setting, Value, choices, number, table};
 use glam::{Mat3, Mat4, Vec3};
-use shadelab_glsl::Stage;
-use std::collections::BTreeMap;
-use std::sync::Arc;
 
-choices!(Shape { Pyramid = "pyramid", Cube = "cube", Sphere = "sphere", Plane = "plane", Quad = "quad", Teapot = "teapot", Torus = "torus", Cylinder = "cylinder", Cone = "cone" });
 choices!(NormalsRule { Smooth = "smooth", Flat = "flat" });
-choices!(Attribute { Position = "position", Normal = "normal", Color = "color", Uv = "uv", Tangent = "tangent", NormalColor = "normal_color" });
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale(pub Vec3);
@@ -19,37 +16,18 @@ pub enum Tint {
 }
 
 table! {
-    /// A user's shader files, and what its oddly named attributes mean.
-    #[derive(Eq, Hash)]
-    pub struct Shader {
-        vertex: Option<String> = None,
-        tess_control: Option<String> = None,
-        tess_evaluation: Option<String> = None,
-        geometry: Option<String> = None,
-        fragment: Option<String> = None,
-        attributes: BTreeMap<String, Attribute> = BTreeMap::new(),
-    }
-}
-
-impl Shader {
-    pub(crate) fn file(&self, stage: Stage) -> &Option<String> {
-        [&self.vertex, &self.tess_control, &self.tess_evaluation, &self.geometry, &self.fragment][stage as usize]
-    }
-
-    /// Each stage's file, in pipeline order.
-    pub(crate) fn files_mut(&mut self) -> [&mut Option<String>; 5] {
-        [&mut self.vertex, &mut self.tess_control, &mut self.tess_evaluation, &mut self.geometry, &mut self.fragment]
-    }
-}
-
-table! {
     pub struct Object {
         name: Option<String> = None,
         shape: Option<Shape> = None,
-        mesh: Option<String> = None,
-        segments: Option<[u32; 2]> = None,
+        mesh: Option<MeshSource> = None,
+        dimensions: Option<Vec<f32>> = None,
+        segments: Option<Vec<u32>> = None,
+        facing: Facing = Facing::Z,
+        draw_as: DrawAs = DrawAs::Solid,
+        instances: Option<Instances> = None,
         fit: bool = false,
         normals: Option<NormalsRule> = None,
+        matrix: Option<Mat4> = None,
         position: Vec3 = Vec3::ZERO,
         rotation: Vec3 = Vec3::ZERO,
         scale: Scale = Scale(Vec3::ONE),
@@ -59,13 +37,14 @@ table! {
         tint: Tint = Tint::Color(Color::WHITE),
         shading: Option<Shading> = None,
         two_sided: bool = false,
-        blend: bool = false,
+        vertex_color: Option<Rgba> = None,
         shader: Option<Shader> = None,
         uniforms: Uniforms = Uniforms::default(),
+        texture_units: Vec<Unit> = Vec::new(),
+        ..state: DrawState,
         ;
         /// Which of the file's objects it is, whatever has been added or removed since.
         pub in_file: Option<usize>,
-        pub(crate) glman: Option<Arc<GlmanState>>,
     }
 }
 
@@ -87,7 +66,7 @@ impl Object {
     pub fn world_from_model(&self, time: f64) -> Mat4 {
         let placed =
             Mat4::from_mat3_translation(self.turn_at(time) * Mat3::from_diagonal(self.scale.0), self.position_at(time));
-        self.glman.as_ref().map_or(placed, |state| placed * state.matrix)
+        self.matrix.map_or(placed, |matrix| placed * matrix)
     }
 }
 

@@ -16,6 +16,23 @@ pub enum Format {
     Lesson,
 }
 
+impl Format {
+    /// The extension of the file that such a scene is saved as.
+    pub fn extension(self) -> &'static str {
+        if self == Self::Glib { "glib" } else { "toml" }
+    }
+
+    /// Whether a scene is saved into the file that it came from.
+    pub fn is_editable(self) -> bool {
+        matches!(self, Self::Toml | Self::Glib)
+    }
+
+    /// Whether a save keeps changes to lights, objects and passes.
+    pub fn saves_lists(self) -> bool {
+        self != Self::Glib
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Origin {
     pub format: Format,
@@ -24,15 +41,15 @@ pub struct Origin {
     pub text: Arc<str>,
     lines: Arc<LineIndex>,
     /// The names of all the other files that the text mentions, whether or not the scene still uses them.
-    pub(crate) mentioned: Arc<[String]>,
+    pub mentioned: Arc<[String]>,
     /// Where in the text each setting starts, by its path with lights and objects as numbered in the file.
-    pub(crate) offsets: Arc<FxHashMap<String, usize>>,
+    pub offsets: Arc<FxHashMap<String, usize>>,
     /// The paths that have been set since, and so have no line.
     pub(crate) overridden: Vec<String>,
 }
 
 impl Origin {
-    pub(crate) fn new(format: Format, path: &Path, text: &str) -> Self {
+    pub fn new(format: Format, path: &Path, text: &str) -> Self {
         let lines = Arc::new(LineIndex::new(text));
         Self { format, path: path.to_owned(), text: text.into(), lines, ..Self::default() }
     }
@@ -52,12 +69,12 @@ impl Origin {
         self.path.file_stem().unwrap_or("scene".as_ref()).to_string_lossy().into_owned()
     }
 
-    pub(crate) fn at(&self, offset: usize) -> Place {
+    pub fn at(&self, offset: usize) -> Place {
         self.lines.offset(self.path.display(), &self.text, offset)
     }
 
     /// The line of a setting, or else of the nearest table that holds it.
-    pub(crate) fn place(&self, path: &str) -> Place {
+    pub fn place(&self, path: &str) -> Place {
         let outwards = || std::iter::successors(Some(path), |path| path.rsplit_once('.').map(|(outer, _)| outer));
         let in_file = outwards().all(|path| !self.overridden.iter().any(|set| set == path));
         outwards()

@@ -1,10 +1,9 @@
 //! Values for users' shaders. They have no type here: the shader's declaration gives it.
 
-use super::Color;
-use crate::settings::{Fault, Outcome, Setting, Value, choices, number, table};
+use super::{Texels, Texture};
+use crate::value::{Fault, Outcome, Setting, Value, as_table, flatten, items, number, table};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::collections::BTreeMap;
 
 /// How numbers were written, which is how a panel shows them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,27 +13,11 @@ pub enum Look {
     Color,
 }
 
-choices!(Filter { Trilinear = "trilinear", Linear = "linear", Nearest = "nearest" });
-choices!(Wrap { Repeat = "repeat", Clamp = "clamp", Mirror = "mirror" });
-
 table! {
-    #[derive(Eq, Hash)]
-    pub struct TextureFile {
-        texture: Vec<String> = Vec::new(),
-        filter: Filter = Filter::Trilinear,
-        wrap: Wrap = Wrap::Repeat,
-    }
-}
-
-impl TextureFile {
-    pub(crate) fn sampling(&self) -> shadelab_frame::Sampling {
-        use shadelab_frame::Wrap::*;
-        let wrap = [[Repeat, Clamp, Mirror][self.wrap as usize]; 2];
-        shadelab_frame::Sampling {
-            linear: self.filter != Filter::Nearest,
-            mipmaps: self.filter == Filter::Trilinear,
-            wrap,
-        }
+    /// Follows the setting at a path.
+    pub struct Binding {
+        bind: String = String::new(),
+        inverse: bool = false,
     }
 }
 
@@ -46,10 +29,14 @@ pub enum Uniform {
         range: Option<[f64; 2]>,
         look: Look,
     },
-    Texture(TextureFile),
-    /// It follows the setting at this path.
-    Bind(String),
+    Texture(Texture),
+    Bind(Binding),
 }
+
+const SLIDER_KEYS: &[&str] = &["value", "min", "max"];
+
+/// The keys that make a table one uniform, and not a struct's members.
+const LEADING_KEYS: [&str; 3] = ["value", "bind", "texture"];
 
 /// Uniforms by their names in GLSL, in the order written.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,7 +62,7 @@ impl Uniforms {
     /// The names of its textures' files.
     pub(crate) fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
         self.0.values_mut().flat_map(|uniform| match uniform {
-            Uniform::Texture(file) => &mut file.texture[..],
+            Uniform::Texture(texture) => texture.files_mut(),
             _ => &mut [],
         })
     }
@@ -83,29 +70,36 @@ impl Uniforms {
     /// Assigns one uniform. TOML reads `light.color = ...` as a table, so tables and arrays of them are
     /// taken apart into the names that GLSL would use.
     fn assign_named(&mut self, name: &str, value: &Value) -> Outcome {
-        let is_ours = |table: &toml::Table| ["value", "bind", "texture"].iter().any(|&key| table.contains_key(key));
-        let is_range = |table: &toml::Table| {
-            self.get(name).is_some() && table.keys().all(|key| ["min", "max", "filter", "wrap"].contains(&key.as_str()))
+        let old = self.get(name);
+        let adjusts =
+            |table: &toml::Table| old.is_some_and(|old| table.keys().all(|key| old.keys().contains(&key.as_str())));
+        let leads = |table: &toml::Table| {
+            LEADING_KEYS.iter().any(|&key| table.contains_key(key)) || table.get("target").is_some_and(is_name)
         };
         match value {
-            Value::Table(members) if !is_ours(members) && !is_range(members) => {
-                if let Some((key, meant)) = members.keys().find_map(|key| {
-                    Some((key, ["value", "bind", "texture"].into_iter().find(|&meant| is_slip(key, meant))?))
-                }) {
-                    return Err(Fault::unknown_key(key, &[meant]));
+            Value::Table(members) if !leads(members) && !adjusts(members) => {
+                for (key, member) in members {
+                    let mut keys = LEADING_KEYS.into_iter().chain(is_name(member).then_some("target"));
+                    if let Some(meant) = keys.find(|&meant| is_slip(key, meant)) {
+                        return Err(Fault::unknown_key(key, &[meant]));
+                    }
+                    self.assign_named(&format!("{name}.{key}"), member).map_err(|fault| fault.under(key))?;
                 }
-                members.iter().try_for_each(|(key, member)| {
-                    self.assign_named(&format!("{name}.{key}"), member).map_err(|fault| fault.under(key))
-                })
             }
             Value::Array(items) if items.iter().any(Value::is_table) => {
-                items.iter().enumerate().try_for_each(|(index, item)| {
-                    self.assign_named(&format!("{name}[{index}]"), item).map_err(|fault| fault.under(index))
-                })
+                for (index, item) in items.iter().enumerate() {
+                    self.assign_named(&format!("{name}[{index}]"), item).map_err(|fault| fault.under(index))?;
+                }
             }
-            _ => Uniform::read(value, self.get(name)).map(|uniform| self.insert(name, uniform)),
+            _ => self.insert(name, Uniform::read(value, old)?),
         }
+        Ok(())
     }
+}
+
+/// Whether it is text that is not a colour. A struct can have a member called `target`, but not of such a value.
+fn is_name(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| !text.starts_with('#'))
 }
 
 /// Whether `key` is `meant` with two letters swapped or one missing, and so no struct's member.
@@ -116,71 +110,83 @@ fn is_slip(key: &str, meant: &str) -> bool {
         && key.starts_with(&meant[..1])
 }
 
-fn flatten(value: &Value, numbers: &mut Vec<f64>) -> Outcome<Look> {
-    match value {
-        Value::Boolean(flag) => numbers.push(u8::from(*flag).into()),
-        Value::Array(items) if items.is_empty() => return Err(Fault::expected("at least one number", value)),
-        Value::Array(items) => return items.iter().try_fold(Look::Plain, |_, item| flatten(item, numbers)),
-        Value::String(_) => {
-            let mut color = Color::BLACK;
-            color.assign(value)?;
-            numbers.extend(color.0.as_dvec3().to_array());
-            return Ok(Look::Color);
-        }
-        _ => numbers.push(number(value)?),
+fn look_of(value: &Value) -> Option<Look> {
+    match items(value).last()? {
+        Value::Boolean(_) => Some(Look::Flag),
+        Value::String(_) => Some(Look::Color),
+        inner @ Value::Array(_) => look_of(inner),
+        _ => None,
     }
-    Ok(if value.is_bool() { Look::Flag } else { Look::Plain })
 }
 
 impl Uniform {
+    /// The keys that it has as a table.
+    pub(crate) fn keys(&self) -> &'static [&'static str] {
+        match self {
+            Self::Numbers { .. } => SLIDER_KEYS,
+            Self::Texture(_) => Texture::KEYS,
+            Self::Bind(_) => Binding::KEYS,
+        }
+    }
+
     /// A new value keeps what it does not mention of the `old` one, such as a slider's range.
     fn read(value: &Value, old: Option<&Self>) -> Outcome<Self> {
+        let has = |key: &str| value.get(key).is_some();
+        let adjusts = value.is_table() && !LEADING_KEYS.into_iter().any(has) && !has("target");
+        match old {
+            Some(Self::Bind(old)) if adjusts || has("bind") => Self::read_binding(value, old.clone()),
+            _ if has("bind") => Self::read_binding(value, Binding::default()),
+            Some(Self::Texture(old)) if adjusts || has("texture") || has("target") || value.is_str() => {
+                Self::read_texture(value, old.clone())
+            }
+            _ if has("texture") || has("target") => Self::read_texture(value, Texture::default()),
+            _ => Self::read_numbers(value, old),
+        }
+    }
+
+    fn read_binding(value: &Value, mut binding: Binding) -> Outcome<Self> {
+        binding.assign(value)?;
+        Ok(Self::Bind(binding))
+    }
+
+    fn read_texture(value: &Value, mut texture: Texture) -> Outcome<Self> {
+        match (value.as_str(), value.get("texture"), value.get("target")) {
+            (Some(name), ..) if texture.target.is_some() => texture.target = Some(name.into()),
+            (Some(name), ..) => texture.texture = Some(Texels::Files(vec![name.into()])),
+            // One of these takes the other's place.
+            (_, Some(_), None) => texture.target = None,
+            (_, None, Some(_)) => texture.texture = None,
+            _ => {}
+        }
+        if value.is_table() {
+            texture.assign(value)?;
+        }
+        Ok(Self::Texture(texture))
+    }
+
+    fn read_numbers(value: &Value, old: Option<&Self>) -> Outcome<Self> {
         let (mut values, mut range, mut look) = match old {
             Some(Self::Numbers { values, range, look }) => (values.clone(), *range, *look),
             _ => (Vec::new(), None, Look::Plain),
         };
-        let mut read_numbers = |value| {
+        let mut numbers = Some(value);
+        if let Value::Table(table) = value {
+            if let Some(key) = table.keys().find(|key| !SLIDER_KEYS.contains(&key.as_str())) {
+                return Err(Fault::unknown_key(key, SLIDER_KEYS));
+            }
+            let end = |key: &str| table.get(key).map(number).transpose().map_err(|fault| fault.under(key));
+            range = match (end("min")?.or(range.map(|[min, _]| min)), end("max")?.or(range.map(|[_, max]| max))) {
+                (Some(min), Some(max)) if min <= max => Some([min, max]),
+                (None, None) => None,
+                _ => return Err(Fault::new("a slider needs a `min`, and a `max` that is no less")),
+            };
+            numbers = table.get("value");
+        }
+        if let Some(numbers) = numbers {
             values.clear();
-            flatten(value, &mut values).map(|written| look = if written == Look::Plain { look } else { written })
-        };
-        match (value, old) {
-            (Value::String(file), Some(Self::Texture(old))) => {
-                return Ok(Self::Texture(TextureFile { texture: vec![file.clone()], ..old.clone() }));
-            }
-            (Value::Table(table), _) if table.contains_key("bind") => {
-                table
-                    .keys()
-                    .find(|key| *key != "bind")
-                    .map_or(Ok(()), |key| Err(Fault::unknown_key(key, &["bind"])))?;
-                return table["bind"]
-                    .as_str()
-                    .map(|path| Self::Bind(path.into()))
-                    .ok_or_else(|| Fault::expected("a path", &table["bind"]).under("bind"));
-            }
-            (Value::Table(table), _)
-                if table.contains_key("texture")
-                    || (matches!(old, Some(Self::Texture(_))) && !table.contains_key("value")) =>
-            {
-                let mut file = if let Some(Self::Texture(old)) = old { old.clone() } else { TextureFile::default() };
-                return file.assign(value).map(|()| Self::Texture(file));
-            }
-            (Value::Table(table), _) => {
-                let mut ends = [range.map(|range| range[0]), range.map(|range| range[1])];
-                for (key, entry) in table {
-                    match key.as_str() {
-                        "value" => read_numbers(entry),
-                        "min" | "max" => number(entry).map(|end| ends[usize::from(key == "max")] = Some(end)),
-                        _ => return Err(Fault::unknown_key(key, &["value", "min", "max"])),
-                    }
-                    .map_err(|fault| fault.under(key))?;
-                }
-                range = match ends {
-                    [Some(min), Some(max)] if min <= max => Some([min, max]),
-                    [None, None] => None,
-                    _ => return Err(Fault::new("a slider needs a `min`, and a `max` that is no less")),
-                };
-            }
-            _ => read_numbers(value)?,
+            flatten(numbers, &mut values)
+                .map_err(|fault| if value.is_table() { fault.under("value") } else { fault })?;
+            look = look_of(numbers).unwrap_or(look);
         }
         Ok(Self::Numbers { values, range, look })
     }
@@ -198,16 +204,16 @@ impl Uniform {
     }
 
     pub(crate) fn value(&self) -> Option<Value> {
-        let table = |entries: &[(&str, Value)]| {
-            Value::Table(entries.iter().map(|(key, value)| (key.to_string(), value.clone())).collect())
-        };
         match self {
             Self::Numbers { range: Some([min, max]), .. } => {
-                Some(table(&[("value", self.plain_value()?), ("min", min.value()?), ("max", max.value()?)]))
+                let values = [self.plain_value()?, min.value()?, max.value()?];
+                Some(Value::Table(SLIDER_KEYS.iter().map(|key| key.to_string()).zip(values).collect()))
             }
             Self::Numbers { .. } => self.plain_value(),
-            Self::Texture(file) => file.value(),
-            Self::Bind(path) => Some(table(&[("bind", path.as_str().into())])),
+            Self::Texture(texture) => {
+                Texture { filter: Some(texture.filter()), wrap: Some(texture.wrap()), ..texture.clone() }.value()
+            }
+            Self::Bind(binding) => binding.value(),
         }
     }
 }
@@ -219,29 +225,11 @@ impl Setting for Uniforms {
     }
 
     fn assign(&mut self, value: &Value) -> Outcome {
-        let table = value.as_table().ok_or_else(|| Fault::expected("a table", value))?;
+        let table = as_table(value)?;
         table.iter().try_for_each(|(name, value)| self.assign_named(name, value).map_err(|fault| fault.under(name)))
     }
 
     fn choices(_: &[&str]) -> Outcome<Vec<Value>> {
         Ok(Vec::new())
-    }
-}
-
-impl<T: Setting + Default> Setting for BTreeMap<String, T> {
-    fn value(&self) -> Option<Value> {
-        (!self.is_empty())
-            .then(|| Value::Table(self.iter().filter_map(|(key, entry)| Some((key.clone(), entry.value()?))).collect()))
-    }
-
-    fn assign(&mut self, value: &Value) -> Outcome {
-        let table = value.as_table().ok_or_else(|| Fault::expected("a table", value))?;
-        table.iter().try_for_each(|(key, entry)| {
-            self.entry(key.clone()).or_default().assign(entry).map_err(|fault| fault.under(key))
-        })
-    }
-
-    fn choices(path: &[&str]) -> Outcome<Vec<Value>> {
-        T::choices(path.get(1..).unwrap_or_default())
     }
 }

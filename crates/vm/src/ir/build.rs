@@ -101,7 +101,8 @@ impl Builder {
 
     fn simplified(&mut self, op: Op, args: &[Value]) -> Option<Value> {
         const ONE: u32 = 1f32.to_bits();
-        let (&first, &last) = (args.first()?, args.last()?);
+        let &first = args.first()?;
+        let &last = args.last()?;
         Some(match (op, self.constant(last)) {
             (Op::Select, _) if args[1] == last => last,
             (Op::Select, _) => args[if self.constant(first)? != 0 { 1 } else { 2 }],
@@ -227,7 +228,11 @@ impl Builder {
 
     pub fn carry(&mut self, phi: Value, next: Value) {
         match self.halves(phi) {
-            Some(phis) => phis.into_iter().zip(self.widened(next)).for_each(|(phi, next)| self.carry(phi, next)),
+            Some(phis) => {
+                for (phi, next) in phis.into_iter().zip(self.widened(next)) {
+                    self.carry(phi, next);
+                }
+            }
             None => self.graph.nodes[phi.index()].args[1] = next,
         }
         if self.origin(phi) != Value::ZERO {

@@ -4,7 +4,14 @@
 //! formulas of the built-in functions serve doubles unchanged.
 
 use super::{Builder, Kind, Op, Value};
-use crate::exec::doubles::DoubleOp;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DoubleOp {
+    /// What that operation does, with doubles in place of floats.
+    Like(Op),
+    FromFloat,
+    ToFloat,
+}
 
 impl Builder {
     /// A double's low and high word, if the value is one.
@@ -47,7 +54,8 @@ impl Builder {
         combine: impl Fn(&mut Self, Value, Value) -> Value,
     ) -> Option<Value> {
         self.halves(a).or(self.halves(b))?;
-        let (a, b) = (self.widened(a), self.widened(b));
+        let a = self.widened(a);
+        let b = self.widened(b);
         let halves = [0, 1].map(|half| combine(self, a[half], b[half]));
         Some(self.pair(halves))
     }
@@ -58,7 +66,8 @@ impl Builder {
             return self.by_halves(a, b, |ir, a, b| ir.op(Op::Select, &[mask, a, b]));
         }
         args.iter().find_map(|&arg| self.halves(arg))?;
-        let (a, b) = (self.widened(args[0]), self.widened(args[args.len() - 1]));
+        let a = self.widened(args[0]);
+        let b = self.widened(args[args.len() - 1]);
         let result = self.compute(DoubleOp::Like(op), a, b);
         Some(if matches!(op, Op::FEq | Op::FLt | Op::FLe | Op::FToS | Op::FToU) {
             result[0]

@@ -66,7 +66,8 @@ impl Guards {
     /// Two guards that share out the parent's lanes.
     pub fn pair(&mut self, parent: Guard, masks: [Value; 2]) -> [Guard; 2] {
         let [yes, no] = masks.map(|mask| self.child(parent, mask));
-        (self.branches[yes.0].sibling, self.branches[no.0].sibling) = (Some(no), Some(yes));
+        self.branches[yes.0].sibling = Some(no);
+        self.branches[no.0].sibling = Some(yes);
         [yes, no]
     }
 

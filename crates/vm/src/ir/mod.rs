@@ -7,13 +7,17 @@
 mod build;
 mod doubles;
 mod guards;
+pub(crate) mod ops;
 mod origins;
 
 pub(crate) use build::Builder;
 pub(crate) use guards::{Guard, Guards};
 
-use crate::Slot;
-pub(crate) use crate::exec::ops::Op;
+pub(crate) use doubles::DoubleOp;
+pub(crate) use ops::Op;
+
+use crate::request::Slot;
+use crate::simd::sample::Access;
 
 /// A node's index. A true boolean is all ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -52,10 +56,11 @@ pub(crate) enum Kind {
         sampler: usize,
         axis: usize,
     },
+    TextureLevels {
+        sampler: usize,
+    },
     Input(Slot),
     Op(Op),
-    /// Several operations as one, by its index among the kernels. The fusing pass makes these.
-    Fused(usize),
     /// `[mask, new, old]`: `new` in the guard's lanes, `old` in the rest.
     Merge(Guard),
     /// `[first, next]`: a value that is carried round its loop.
@@ -64,15 +69,15 @@ pub(crate) enum Kind {
     Loop(usize),
     /// `[index, entries...]`, where no entry varies.
     Lookup,
-    /// `[s, t, p, level]`. Without filtering they are integers.
+    /// `[s, t, p, level, reference]`. For a fetch they are integers.
     Sample {
         sampler: usize,
-        filtered: bool,
+        access: Access,
     },
     /// `[low, high]`: a double.
     Pair,
     /// `[low, high, low, high]`
-    Double(crate::exec::doubles::DoubleOp),
+    Double(DoubleOp),
     /// `[sample or double]`: one of its several results.
     Channel(usize),
     /// Zeroes that many words of each lane's memory, from a start.

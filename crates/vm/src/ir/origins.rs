@@ -4,7 +4,7 @@
 //! or the input that brought it. Companions are ordinary nodes, so they pass through branches and loops.
 
 use super::{Builder, Kind, Op, Value};
-use crate::FROM_INPUT;
+use crate::probe::FROM_INPUT;
 
 impl Builder {
     pub fn origin(&self, value: Value) -> Value {
@@ -31,10 +31,8 @@ impl Builder {
             }
             Kind::Op(op) if !op.gives_float() => Value::ZERO,
             _ => {
-                let (inherited, line) = (
-                    of_args.into_iter().fold(Value::ZERO, |any, next| self.op(Op::UMax, &[any, next])),
-                    self.bits(self.line),
-                );
+                let inherited = of_args.into_iter().fold(Value::ZERO, |any, next| self.op(Op::UMax, &[any, next]));
+                let line = self.bits(self.line);
                 let is_new = self.op(Op::IEq, &[inherited, Value::ZERO]);
                 let origin = self.op(Op::Select, &[is_new, line, inherited]);
                 where_nan(self, origin)

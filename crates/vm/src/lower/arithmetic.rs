@@ -1,7 +1,7 @@
 //! SPIR-V's operators, as scalar operations.
 
 use super::{Lowering, unsupported};
-use crate::exec::doubles::DoubleOp;
+use crate::ir::DoubleOp;
 use crate::ir::{Builder, Op, Value};
 use shadelab_base::Result;
 use shadelab_glsl::spirv::{self, Instruction, Scalar, word, words};
@@ -114,6 +114,13 @@ impl Lowering<'_> {
                 .iter()
                 .map(|&a| ir!(self.ir, Select(IEq(a, NEGATIVE_NAN), { NEGATIVE_NAN & !(1 << 31) }, a)))
                 .collect(),
+            (IAddCarry | ISubBorrow | UMulExtended | SMulExtended, [a, b]) => {
+                let pairs = a.iter().zip(b).map(|(&a, &b)| super::words::extended(&mut self.ir, opcode, a, b));
+                transposed(Vec::from_iter(pairs).as_flattened(), 2)
+            }
+            // Each invocation is a group of its own.
+            (SubgroupAnyKHR | SubgroupAllKHR, [a]) => a.clone(),
+            (SubgroupAllEqualKHR, _) => vec![Value::TRUE],
             (Transpose, [a]) => transposed(a, rows),
             (Any, [a]) => vec![a.iter().fold(Value::ZERO, |any, &next| ir!(self.ir, Or(any, next)))],
             (All, [a]) => vec![a.iter().fold(Value::TRUE, |all, &next| ir!(self.ir, And(all, next)))],
@@ -197,6 +204,6 @@ fn low_bits(mut ir: &mut Builder, count: Value) -> Value {
     ir!(ir, AndNot(Shr({ Value::TRUE }, ISub(32u32, count)), none))
 }
 
-fn transposed(matrix: &[Value], rows: usize) -> Vec<Value> {
+pub(super) fn transposed(matrix: &[Value], rows: usize) -> Vec<Value> {
     (0..rows).flat_map(|row| matrix.iter().skip(row).step_by(rows).copied()).collect()
 }

@@ -8,7 +8,7 @@ use super::Lowering;
 use super::arithmetic::ir;
 use super::variables::Pointer;
 use crate::ir::Value;
-use crate::{Event, Probe};
+use crate::probe::{Event, Probe};
 use shadelab_base::Result;
 use shadelab_glsl::spirv::{GlslStd450Op, Id, Instruction, Op, word};
 
@@ -62,7 +62,9 @@ impl Lowering<'_> {
         if !self.checks() {
             return Ok(());
         }
-        instruction.operands.iter().filter_map(|operand| operand.id_ref_any()).for_each(|id| self.check_written(id));
+        for id in instruction.operands.iter().filter_map(|operand| operand.id_ref_any()) {
+            self.check_written(id);
+        }
         let function = GlslStd450Op::from_u32(word(instruction, 1)).filter(|_| instruction.class.opcode == Op::ExtInst);
         let operands = &self.operands(instruction, if function.is_some() { 2 } else { 0 });
         macro_rules! when {
@@ -147,7 +149,9 @@ impl Lowering<'_> {
         {
             Some(taint) => taint.scalars.into_iter().map(|variable| ir!(self.ir, IEq(variable, 0u32))).collect(),
             None => {
-                source.into_iter().for_each(|id| self.check_written(id));
+                if let Some(id) = source {
+                    self.check_written(id);
+                }
                 vec![Value::TRUE; self.module.size(pointer.kind)]
             }
         };

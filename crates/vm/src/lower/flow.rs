@@ -4,7 +4,7 @@
 use super::variables::{Pointer, Variables};
 use super::{ById, Lowering, Meaning, unsupported};
 use crate::ir::{self, Guard, Value};
-use crate::{Event, Probe, Role};
+use crate::probe::{Event, Probe, Role};
 use rustc_hash::FxHashSet;
 use shadelab_base::Result;
 use shadelab_glsl::spirv::{Block, Function, Id, Instruction, Op, word, words};
@@ -78,7 +78,9 @@ impl<'a> Body<'a> {
             // In reverse post-order, what is visited first comes last: a construct's end, then its inside.
             let ends = merge_of(block).into_iter().flat_map(|merge| &merge.operands);
             let jumps = block.instructions.last().into_iter().flat_map(|jump| jump.operands.iter().rev());
-            ends.chain(jumps).filter_map(|operand| operand.id_ref_any()).for_each(|next| visit(next, unseen, order));
+            for next in ends.chain(jumps).filter_map(|operand| operand.id_ref_any()) {
+                visit(next, unseen, order);
+            }
             order.push(block);
         }
         let mut blocks = Vec::new();
@@ -111,7 +113,8 @@ impl<'a> Lowering<'a> {
             self.note_parameter(parameter)?;
         }
         self.enter_locals(function)?;
-        let (all, entry) = (0..body.blocks.len(), self.guard);
+        let all = 0..body.blocks.len();
+        let entry = self.guard;
         let arrivals = ById::from_iter([(label(body.blocks[0]), vec![entry])]);
         let mut call = Call { body, arrivals, returned: Vec::new(), decided: Vec::new() };
         self.blocks(&mut call, all)?;
@@ -147,20 +150,24 @@ impl<'a> Lowering<'a> {
         self.guard = guard;
         let (last, code) = block.instructions.split_last().expect("a block ends with a jump");
         code.iter().try_for_each(|instruction| self.instruction(instruction))?;
-        let (first, from) = (word(last, 0), label(block));
+        let first = word(last, 0);
+        let from = label(block);
         self.check_written(first);
         match last.class.opcode {
             Op::Branch => self.jump(call, Some(self.guard), from, first),
             Op::BranchConditional => {
-                let (sides, targets) =
-                    (self.ir.split(self.guard, self.scalars(first)[0]), [word(last, 1), word(last, 2)]);
+                let sides = self.ir.split(self.guard, self.scalars(first)[0]);
+                let targets = [word(last, 1), word(last, 2)];
                 if sides.contains(&None) {
                     call.decided.extend(targets);
                 }
-                sides.into_iter().zip(targets).for_each(|(guard, to)| self.jump(call, guard, from, to));
+                for (guard, to) in sides.into_iter().zip(targets) {
+                    self.jump(call, guard, from, to);
+                }
             }
             Op::Switch => {
-                let (selector, mut rest) = (self.scalars(first)[0], Some(self.guard));
+                let selector = self.scalars(first)[0];
+                let mut rest = Some(self.guard);
                 for case in Vec::from_iter(words(last, 2)).chunks(2) {
                     let literal = self.ir.bits(case[0]);
                     let matches = self.ir.op(ir::Op::IEq, &[selector, literal]);
@@ -243,7 +250,9 @@ impl<'a> Lowering<'a> {
 
     /// Tries to lower a loop turn after turn, for as long as a constant decides whether it goes on.
     fn unroll(&mut self, call: &mut Call<'a>, mut guard: Guard, range: &Range<usize>) -> Result<bool> {
-        let (exit, steps, entry) = (label(call.body.blocks[range.end]), self.steps, guard);
+        let exit = label(call.body.blocks[range.end]);
+        let steps = self.steps;
+        let entry = guard;
         for turn in 0..=UNROLLED_TURNS {
             let decided = call.decided.len();
             let Some(again) = self.turn(call, guard, range)? else { return Ok(true) };
@@ -259,7 +268,8 @@ impl<'a> Lowering<'a> {
 
     /// Tries to lower a loop as a loop. It fails if the body changes a cell that was not known to be carried.
     fn roll(&mut self, call: &mut Call<'a>, entry: Guard, range: &Range<usize>) -> Result<bool> {
-        let (header, exit) = (call.body.blocks[range.start], label(call.body.blocks[range.end]));
+        let header = call.body.blocks[range.start];
+        let exit = label(call.body.blocks[range.end]);
         let line = header
             .instructions
             .iter()

@@ -1,8 +1,11 @@
 //! GLSL's built-in functions, each by its formula in chapter 8 of the GLSL specification.
 
-use super::arithmetic::ir;
+use super::arithmetic::{ir, transposed};
+use super::words::{fraction_and_exponent, from_half_bits, half_bits};
 use super::{Lowering, unsupported};
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, Kind, Value};
+use crate::request::Slot;
+use crate::simd::lanes::sample_position;
 use shadelab_base::Result;
 use shadelab_glsl::spirv::{GlslStd450Op as Function, Instruction, word};
 use std::f32::consts::{LN_2, LOG2_E, PI};
@@ -35,7 +38,8 @@ impl Lowering<'_> {
                 i.iter().zip(n).map(|(&i, &n)| ir!(self.ir, FSub(i, FMul(twice, n)))).collect()
             }
             (Refract, [i, n, eta]) => {
-                let (cosine, eta) = (self.dot(n, i), eta[0]);
+                let cosine = self.dot(n, i);
+                let eta = eta[0];
                 let k = ir!(self.ir, FSub(1f32, FMul(FMul(eta, eta), FSub(1f32, FMul(cosine, cosine)))));
                 let along = ir!(self.ir, FAdd(FMul(eta, cosine), Sqrt(k)));
                 i.iter()
@@ -45,7 +49,8 @@ impl Lowering<'_> {
             }
             (Determinant, [m]) => vec![determinant(&mut self.ir, m)],
             (MatrixInverse, [m]) => {
-                let (side, scale) = (m.len().isqrt(), ir!(self.ir, FDiv(1f32, { determinant(&mut self.ir, m) })));
+                let side = m.len().isqrt();
+                let scale = ir!(self.ir, FDiv(1f32, { determinant(&mut self.ir, m) }));
                 (0..m.len())
                     .map(|index| ir!(self.ir, FMul({ cofactor(&mut self.ir, m, index % side, index / side) }, scale)))
                     .collect()
@@ -85,8 +90,44 @@ impl Lowering<'_> {
                 };
                 (0..32 / bits).map(unpack).collect()
             }
+            (PackHalf2x16, [parts]) => {
+                let [low, high] = [parts[0], parts[1]].map(|part| half_bits(&mut self.ir, part));
+                vec![ir!(self.ir, Or(low, Shl(high, 16u32)))]
+            }
+            (UnpackHalf2x16, [word]) => {
+                [word[0], ir!(self.ir, Shr({ word[0] }, 16u32))].map(|half| from_half_bits(&mut self.ir, half)).to_vec()
+            }
+            (PackDouble2x32, [words]) => vec![self.ir.pair([words[0], words[1]])],
+            (UnpackDouble2x32, [double]) => self.ir.widened(double[0]).to_vec(),
+            (FrexpStruct, [a]) if self.ir.halves(a[0]).is_none() => {
+                let pairs = Vec::from_iter(a.iter().map(|&a| fraction_and_exponent(&mut self.ir, a)));
+                transposed(pairs.as_flattened(), 2)
+            }
+            (InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset, [_, place @ ..]) => {
+                let inputs = self.load(&self.pointer(word(instruction, 2)))?;
+                inputs.into_iter().map(|input| self.interpolated(input, place.first())).collect()
+            }
             _ => self.each(&operands, |this, args| scalar_function(&mut this.ir, function, args))?,
         })
+    }
+
+    /// An input at the centroid, at a sample, or at an offset from the pixel's centre.
+    fn interpolated(&mut self, input: Value, place: Option<&Vec<Value>>) -> Value {
+        let [right, up] = match (place.map(Vec::as_slice), self.ir.graph[input].kind) {
+            (None, Kind::Input(slot)) => {
+                return self.ir.pure(Kind::Input(Slot { vertex: Slot::CENTROID, ..slot }), &[]);
+            }
+            (Some(&[right, up]), _) => [right, up],
+            (Some(&[sample]), _) => [0, 1].map(|axis| {
+                let samples = self.request.samples;
+                let offset = |sample| self.ir.float(sample_position(samples, sample)[axis] as f32 / 8.0 - 0.5);
+                let offsets = Vec::from_iter((0..samples).map(offset));
+                let sample = self.index_within(sample, samples);
+                self.pick(sample, &offsets)
+            }),
+            _ => return input,
+        };
+        ir!(self.ir, FAdd(input, FAdd(FMul(Ddx(input), right), FMul(Ddy(input), up))))
     }
 
     fn length(&mut self, vector: &[Value]) -> Value {

@@ -6,18 +6,21 @@ mod cells;
 mod check;
 mod flow;
 mod library;
+mod patch;
 mod textures;
 mod trace;
 mod variables;
+mod words;
 
 pub use trace::{is_made_up, shown_components};
 
 use crate::ir::{Builder, Graph, Guard, Kind, Value};
-use crate::{Event, Probe, Request, Role, Slot};
+use crate::probe::{Event, Probe, Role};
+use crate::request::{Request, Slot};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadelab_base::{Error, ErrorKind, Result, limits};
 use shadelab_glsl::spirv::{Id, Instruction, Module, Op, Scalar, Type, word, words};
-use shadelab_glsl::{Program, Shader};
+use shadelab_glsl::{Program, Shader, Stage};
 use variables::{Pointer, Variables};
 
 pub(crate) struct Lowered {
@@ -48,6 +51,7 @@ struct Lowering<'a> {
     meanings: Vec<Meaning>,
     variables: Variables,
     flow: flow::Knowledge<'a>,
+    phases: patch::Phases,
     events: Vec<Event>,
     /// The functions that are being inlined, from `main` inwards.
     functions: Vec<Id>,
@@ -70,6 +74,7 @@ pub(crate) fn lower(program: &Program, shader: &Shader, request: &Request) -> Re
             meanings: vec![Meaning::Unset; shader.module.bound],
             variables: Variables::new(in_memory),
             flow: flow::Knowledge::new(&shader.module.functions),
+            phases: patch::Phases::default(),
             events: Vec::new(),
             functions: Vec::new(),
             taints: ById::default(),
@@ -77,7 +82,8 @@ pub(crate) fn lower(program: &Program, shader: &Shader, request: &Request) -> Re
         };
         let discarded = lowering.shader().map_err(|error| error.at(shader.map.place(lowering.ir.line)))?;
         if !lowering.variables.found_more_for_memory {
-            let (graph, memory) = (lowering.ir.graph, lowering.variables.memory);
+            let graph = lowering.ir.graph;
+            let memory = lowering.variables.memory;
             return Ok(Lowered { graph, discards: discarded != Value::ZERO, events: lowering.events, memory });
         }
         in_memory = lowering.variables.in_memory;
@@ -103,7 +109,12 @@ impl<'a> Lowering<'a> {
         self.ir.origins = (self.request.probe == Probe::Check { thorough: true }).then(Default::default);
         self.declare_variables()?;
         self.note_interface(Role::Input)?;
-        self.call(self.module.entry, &[])?;
+        if self.shader.stage == Stage::TessControl {
+            self.run_patch()?;
+        } else {
+            self.start_private_globals()?;
+            self.call(self.module.entry, &[])?;
+        }
         self.note_interface(Role::Output)?;
         self.ir.graph.outputs = self.outputs();
         self.guard = Guard::ALL;
@@ -136,7 +147,10 @@ impl<'a> Lowering<'a> {
             match (&request.probe, varying.built_in, Variables::SHOWN.clone().nth(slot.component)) {
                 (Probe::Show { .. }, None, Some(cell)) => self.read_cell(cell),
                 (Probe::Show { .. }, None, None) => self.ir.float(1.0),
-                _ => self.read_scalar(varying.variable, varying.offset + slot.component),
+                _ => {
+                    let vertex = slot.vertex * varying.vertex_stride.unwrap_or(0);
+                    self.read_scalar(varying.variable, vertex + varying.offset + slot.component)
+                }
             }
         };
         let outputs = Vec::from_iter(request.outputs.iter().map(output));
@@ -177,7 +191,8 @@ impl<'a> Lowering<'a> {
 
     /// Lowers an instruction that does not end a block.
     fn instruction(&mut self, instruction: &Instruction) -> Result<()> {
-        let (first, second) = (word(instruction, 0), word(instruction, 1));
+        let first = word(instruction, 0);
+        let second = word(instruction, 1);
         let kind = instruction.result_type.unwrap_or(0);
         self.spend(1 + instruction.result_type.map_or(0, |kind| self.module.size(kind) / 4))?;
         let mut values = match instruction.class.opcode {
@@ -199,12 +214,19 @@ impl<'a> Lowering<'a> {
                 return Ok(());
             }
             Op::Store => return self.store(&self.pointer(first), &self.copy_of(second), Some(second)),
-            Op::EmitVertex => {
+            Op::ControlBarrier => {
+                self.barrier();
+                return Ok(());
+            }
+            // Only stream 0 is drawn.
+            Op::EmitStreamVertex | Op::EndStreamPrimitive if self.scalars(first)[0] != Value::ZERO => return Ok(()),
+            Op::MemoryBarrier => return Ok(()),
+            Op::EmitVertex | Op::EmitStreamVertex => {
                 let outputs = self.outputs();
                 self.report(Event::Vertex, self.ir.mask(self.guard), &outputs);
                 return Ok(());
             }
-            Op::EndPrimitive => {
+            Op::EndPrimitive | Op::EndStreamPrimitive => {
                 self.report(Event::EndPrimitive, self.ir.mask(self.guard), &[]);
                 return Ok(());
             }
@@ -229,7 +251,7 @@ impl<'a> Lowering<'a> {
                     self.check_operation(instruction)?;
                     match opcode {
                         Op::ExtInst => self.library_call(instruction)?,
-                        _ if textures::is_texture(opcode) => self.texture(instruction)?,
+                        _ if textures::is_texture(opcode) => self.texture(instruction),
                         _ => self.arithmetic(instruction)?,
                     }
                 }
@@ -247,7 +269,9 @@ impl<'a> Lowering<'a> {
 
     /// The result of an instruction that only moves scalars about, given those of its operands.
     fn moved(&self, instruction: &Instruction, scalars: &dyn Fn(Id) -> Vec<Value>) -> Option<Vec<Value>> {
-        let (first, second, kind) = (word(instruction, 0), word(instruction, 1), instruction.result_type?);
+        let first = word(instruction, 0);
+        let second = word(instruction, 1);
+        let kind = instruction.result_type?;
         Some(match instruction.class.opcode {
             Op::CopyObject | Op::Image => scalars(first),
             Op::CompositeConstruct => words(instruction, 0).flat_map(scalars).collect(),
@@ -255,7 +279,8 @@ impl<'a> Lowering<'a> {
                 [..self.module.size(kind)]
                 .to_vec(),
             Op::CompositeInsert => {
-                let (mut whole, part) = (scalars(second), scalars(first));
+                let mut whole = scalars(second);
+                let part = scalars(first);
                 whole[self.offset_of(kind, words(instruction, 2))..][..part.len()].copy_from_slice(&part);
                 whole
             }

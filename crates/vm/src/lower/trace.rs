@@ -6,9 +6,9 @@
 use super::Lowering;
 use super::arithmetic::ir;
 use super::variables::{Pointer, Variables};
-use crate::exec::doubles::DoubleOp;
+use crate::ir::DoubleOp;
 use crate::ir::Value;
-use crate::{Assignment, Event, Probe, Role};
+use crate::probe::{Assignment, Event, Probe, Role};
 use shadelab_base::Result;
 use shadelab_glsl::spirv::{Id, Numeric, Scalar, StorageClass, Type};
 use shadelab_glsl::{Varying, user_name};
@@ -60,6 +60,19 @@ impl Lowering<'_> {
         }
     }
 
+    pub(super) fn assignment(&self, role: Role, name: &str, kind: Numeric) -> Assignment {
+        let signature = self.functions.last().map_or("main", |&id| self.module.name(id, None));
+        let function = user_name(signature.split('(').next().unwrap_or_default());
+        Assignment {
+            role,
+            name: name.into(),
+            kind,
+            line: self.ir.line,
+            function,
+            depth: self.functions.len().saturating_sub(1),
+        }
+    }
+
     fn note_leaf(&mut self, role: Role, name: &str, mut kind: Numeric, values: &[Value], indices: &[Value]) {
         let values = Vec::from_iter(values.iter().map(|&value| {
             self.ir.halves(value).map_or(value, |double| self.ir.compute(DoubleOp::ToFloat, double, double)[0])
@@ -67,19 +80,7 @@ impl Lowering<'_> {
         kind.scalar = if kind.scalar == Scalar::Double { Scalar::Float } else { kind.scalar };
         match &self.request.probe {
             Probe::Trace => {
-                let function = user_name(
-                    self.functions
-                        .last()
-                        .map_or("main", |&id| self.module.name(id, None).split('(').next().unwrap_or_default()),
-                );
-                let assignment = Assignment {
-                    role,
-                    name: name.into(),
-                    kind,
-                    line: self.ir.line,
-                    function,
-                    depth: self.functions.len().saturating_sub(1),
-                };
+                let assignment = self.assignment(role, name, kind);
                 self.report(Event::Assign(assignment), self.ir.mask(self.guard), &[&values, indices].concat());
             }
             Probe::Show { name: wanted, range } if role != Role::Returned => {
@@ -124,7 +125,8 @@ impl Lowering<'_> {
 
     /// Notes the stage's inputs or its outputs; and with the inputs, a uniform that is to be shown.
     pub(super) fn note_interface(&mut self, role: Role) -> Result<()> {
-        let (shader, is_wanted) = (self.shader, self.names_variables());
+        let shader = self.shader;
+        let is_wanted = self.names_variables();
         let varyings: &[Varying] = if role == Role::Input { &shader.inputs } else { &shader.outputs };
         for varying in varyings.iter().filter(|varying| {
             is_wanted && varying.used && (varying.built_in.is_none() || varying.kind.size() > 1 || role == Role::Input)

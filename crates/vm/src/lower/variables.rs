@@ -3,8 +3,8 @@
 
 use super::cells::Cells;
 use super::{ById, Lowering, Meaning};
-use crate::Slot;
 use crate::ir::{Kind, Op, Rate, Value};
+use crate::request::Slot;
 use rustc_hash::FxHashSet;
 use shadelab_base::{Result, limits};
 use shadelab_glsl::spirv::{self, Function, Id, Scalar, StorageClass, Type};
@@ -38,7 +38,11 @@ pub(super) struct Index {
 
 #[derive(Clone, Copy)]
 enum Home {
-    Cells { start: usize, writable: bool },
+    /// Only what the shader writes to `may_move` to memory.
+    Cells {
+        start: usize,
+        may_move: bool,
+    },
     Memory(usize),
 }
 
@@ -68,12 +72,12 @@ impl Variables {
         self.homes.contains_key(&id)
     }
 
-    fn add(&mut self, id: Id, values: Vec<Value>, writable: bool) {
+    fn add(&mut self, id: Id, values: Vec<Value>, may_move: bool) {
         if self.in_memory.contains(&id) {
             self.homes.insert(id, Home::Memory(self.memory));
             self.memory += values.len();
         } else {
-            self.homes.insert(id, Home::Cells { start: self.cells.add(&values), writable });
+            self.homes.insert(id, Home::Cells { start: self.cells.add(&values), may_move });
         }
     }
 }
@@ -97,16 +101,17 @@ fn first_use(function: &Function, variable: Id) -> u32 {
 
 impl Lowering<'_> {
     pub(super) fn declare_variables(&mut self) -> Result<()> {
-        let (module, mut words) = (self.module, 0usize);
+        let module = self.module;
+        let mut words = 0usize;
         let mut count = |kind| {
             words = words.saturating_add(module.size(kind));
             limits::SHADER_WORDS.check(words)
         };
         for global in &module.globals {
-            let writable = matches!(global.class, StorageClass::Private | StorageClass::Output);
+            let is_written = matches!(global.class, StorageClass::Private | StorageClass::Output);
             let values = match global.class {
                 StorageClass::Input => self.inputs(global.id, global.kind),
-                _ if writable => count(global.kind).map(|()| self.zeros(global.kind))?,
+                _ if is_written => count(global.kind).map(|()| self.zeros(global.kind))?,
                 _ => self
                     .program
                     .interface
@@ -115,7 +120,9 @@ impl Lowering<'_> {
                     .map(|&storage| self.uniform(storage))
                     .collect(),
             };
-            self.declare(global.id, global.kind, values, writable);
+            // The invocations of a control shader pass their outputs on in cells.
+            let is_shared = self.shader.stage == Stage::TessControl && global.class == StorageClass::Output;
+            self.declare(global.id, global.kind, values, is_written && !is_shared);
         }
         for function in &module.functions {
             for (id, kind) in locals(function) {
@@ -135,14 +142,7 @@ impl Lowering<'_> {
                 self.variables.add(id, self.scalar_kinds(kind).into_iter().map(unread).collect(), true);
             }
         }
-        for global in
-            module.globals.iter().filter(|global| matches!(global.class, StorageClass::Private | StorageClass::Output))
-        {
-            self.clear_memory(global.id, global.kind);
-            if let Some(initializer) = global.initializer {
-                self.store(&self.pointer(global.id), &self.copy_of(initializer), None)?;
-            }
-        }
+        self.start_globals(StorageClass::Output)?;
         // A colour starts as opaque black.
         for output in
             self.shader.outputs.iter().filter(|output| self.shader.stage == Stage::Fragment && output.kind.rows == 4)
@@ -153,11 +153,36 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn declare(&mut self, variable: Id, kind: Id, values: Vec<Value>, writable: bool) {
-        if writable && self.checks() {
+    fn start_globals(&mut self, class: StorageClass) -> Result<()> {
+        for global in self.module.globals.iter().filter(|global| global.class == class) {
+            self.restart_local(global.id);
+            if let Some(initializer) = global.initializer {
+                self.store(&self.pointer(global.id), &self.copy_of(initializer), None)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn start_private_globals(&mut self) -> Result<()> {
+        self.start_globals(StorageClass::Private)
+    }
+
+    /// The cells of all the stage's outputs.
+    pub(super) fn output_cells(&self) -> Vec<usize> {
+        let mut cells = Vec::new();
+        for global in self.module.globals.iter().filter(|global| global.class == StorageClass::Output) {
+            if let Home::Cells { start, .. } = self.variables.homes[&global.id] {
+                cells.extend(start..start + self.module.size(global.kind));
+            }
+        }
+        cells
+    }
+
+    fn declare(&mut self, variable: Id, kind: Id, values: Vec<Value>, may_move: bool) {
+        if may_move && self.checks() {
             self.variables.add(self.shadow_of(variable), vec![Value::ZERO; values.len()], true);
         }
-        self.variables.add(variable, values, writable);
+        self.variables.add(variable, values, may_move);
         self.meanings[variable as usize] = Meaning::Pointer(Pointer {
             variable,
             kind,
@@ -203,7 +228,9 @@ impl Lowering<'_> {
 
     /// Starts a function's local variables.
     pub(super) fn enter_locals(&mut self, function: &Function) -> Result<()> {
-        locals(function).for_each(|(id, kind)| self.clear_memory(id, self.module.pointee(kind)));
+        for (id, kind) in locals(function) {
+            self.clear_memory(id, self.module.pointee(kind));
+        }
         let code = function.blocks.iter().take(1).flat_map(|block| &block.instructions);
         for local in
             code.filter(|instruction| instruction.class.opcode == spirv::Op::Variable && instruction.operands.len() > 1)
@@ -224,7 +251,9 @@ impl Lowering<'_> {
     /// Forgets a function's local variables, so that no loop round its call carries them.
     pub(super) fn leave_locals(&mut self, function: &Function) {
         for (id, kind) in locals(function) {
-            [id, self.shadow_of(id)].into_iter().for_each(|id| self.reset(id, self.module.pointee(kind)));
+            for id in [id, self.shadow_of(id)] {
+                self.reset(id, self.module.pointee(kind));
+            }
         }
     }
 
@@ -238,7 +267,9 @@ impl Lowering<'_> {
 
     /// Gives a function or a phi its result in the lanes at hand.
     pub(super) fn give_result(&mut self, id: Id, values: &[Value]) {
-        values.iter().enumerate().for_each(|(offset, &value)| self.write_scalar(id, offset, value));
+        for (offset, &value) in values.iter().enumerate() {
+            self.write_scalar(id, offset, value);
+        }
     }
 
     pub(super) fn take_result(&mut self, id: Id, kind: Id) -> Vec<Value> {
@@ -260,7 +291,7 @@ impl Lowering<'_> {
         self.read(variable, offset, &[])
     }
 
-    fn write_scalar(&mut self, variable: Id, offset: usize, value: Value) {
+    pub(super) fn write_scalar(&mut self, variable: Id, offset: usize, value: Value) {
         self.write(variable, offset, &[], value);
     }
 
@@ -273,15 +304,15 @@ impl Lowering<'_> {
     }
 
     pub(super) fn step_into(&mut self, mut pointer: Pointer, index: Value) -> Pointer {
-        let (size, is_struct) =
-            (self.module.size(pointer.kind), matches!(self.module.kind(pointer.kind), Type::Struct(_)));
+        let size = self.module.size(pointer.kind);
+        let is_struct = matches!(self.module.kind(pointer.kind), Type::Struct(_));
         let stride = self.module.size(self.part(pointer.kind, 0).0);
         let value = if is_struct { index } else { self.index_within(index, size / stride) };
         let (kind, offset) = self.part(pointer.kind, self.ir.constant(value).unwrap_or(0) as usize);
         let is_component =
             self.request.probe != crate::Probe::None && stride == 1 && self.module.numeric(pointer.kind).is_some();
-        (pointer.whole, pointer.path) =
-            (is_component.then(|| Box::new(pointer.clone())), self.named_step(&pointer, value));
+        pointer.whole = is_component.then(|| Box::new(pointer.clone()));
+        pointer.path = self.named_step(&pointer, value);
         if self.ir.constant(value).is_none() {
             pointer.indices.push(Index { value, stride, length: size / stride });
         }
@@ -326,12 +357,12 @@ impl Lowering<'_> {
                 self.ir.pinned(Kind::Load, &[address])
             }
             (Home::Cells { start, .. }, []) => self.read_cell(start + offset),
-            (Home::Cells { writable, .. }, [index, inner @ ..]) => {
+            (Home::Cells { may_move, .. }, [index, inner @ ..]) => {
                 let choices: Vec<Value> = (0..index.length)
                     .map(|position| self.read(variable, offset + position * index.stride, inner))
                     .collect();
                 self.steps += choices.len() / 4;
-                if writable
+                if may_move
                     && choices.len() > MOST_CHOICES
                     && choices.iter().any(|&choice| self.ir.graph[choice].rate == Rate::Varying)
                 {
@@ -350,10 +381,13 @@ impl Lowering<'_> {
                 self.ir.effect(Kind::Store(self.guard), &[self.ir.mask(self.guard), address, value]);
             }
             (Home::Cells { start, .. }, []) => self.write_cell(start + offset, value),
-            (_, [index, ..]) if index.length > MOST_CHOICES => self.move_to_memory(variable),
+            (Home::Cells { may_move: true, .. }, [index, ..]) if index.length > MOST_CHOICES => {
+                self.move_to_memory(variable)
+            }
             (_, [index, inner @ ..]) => {
                 for position in 0..index.length {
-                    let (outer, chosen) = (self.guard, self.is_at(index.value, position));
+                    let outer = self.guard;
+                    let chosen = self.is_at(index.value, position);
                     if let [Some(guard), _] = self.ir.split(outer, chosen) {
                         self.guard = guard;
                         self.write(variable, offset + position * index.stride, inner, value);
@@ -382,9 +416,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn write_all(&mut self, pointer: &Pointer, values: &[Value]) {
-        values
-            .iter()
-            .zip(pointer.offset..)
-            .for_each(|(&value, offset)| self.write(pointer.variable, offset, &pointer.indices, value));
+        for (&value, offset) in values.iter().zip(pointer.offset..) {
+            self.write(pointer.variable, offset, &pointer.indices, value);
+        }
     }
 }

@@ -29,7 +29,9 @@ impl Compiled {
         assert!(self.program.shader(Stage::Fragment).unwrap().inputs.len() <= 1);
         machine.prepare(&self.routine);
         for (register, slot) in self.routine.inputs.iter().enumerate() {
-            machine.input(register).iter_mut().zip(inputs).for_each(|(lane, input)| *lane = input[slot.component]);
+            for (lane, input) in machine.input(register).iter_mut().zip(inputs) {
+                *lane = input[slot.component];
+            }
         }
         machine.run(
             &self.routine,

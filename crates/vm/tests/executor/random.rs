@@ -65,10 +65,8 @@ impl Generator {
             1 if calls => Statement::Call,
             1..5 => Statement::Assign(this.0.usize(0..4), this.expression(3, loops)),
             5..10 => {
-                let (test, mut arms) = (
-                    [(); 2].map(|()| this.expression(1, loops)),
-                    [(); 2].map(|()| this.block(depth - 1, loops, leaves, calls)),
-                );
+                let test = [(); 2].map(|()| this.expression(1, loops));
+                let mut arms = [(); 2].map(|()| this.block(depth - 1, loops, leaves, calls));
                 arms[this.0.usize(0..2)]
                     .extend(this.0.choice(leaves).filter(|_| this.0.u32(0..3) == 0).map(|word| Statement::Leave(word)));
                 Statement::If(this.0.u32(2..9), test, arms)
@@ -187,8 +185,8 @@ fn optimised_and_plain_code_give_the_bits_of_a_plain_interpreter() {
     let mut machine = Machine::default();
     for seed in 0..std::env::var("SHADELAB_SEEDS").map_or(300, |seeds| seeds.parse().unwrap()) {
         let mut generator = Generator(Rng::with_seed(seed));
-        let (helper, body) =
-            (generator.block(2, 0, &["return", "return", "discard"], false), generator.block(4, 0, &["return"], true));
+        let helper = generator.block(2, 0, &["return", "return", "discard"], false);
+        let body = generator.block(4, 0, &["return"], true);
         let source = format!(
             "flat in uvec2 v; uniform uvec2 u; out uvec4 result; uint b, c, d, few[3], many[11];\n\
              void helper(inout uint a) {}void body(inout uint a) {}\
@@ -201,10 +199,8 @@ fn optimised_and_plain_code_give_the_bits_of_a_plain_interpreter() {
         // In small batches whole branches go unused, and are skipped.
         for lanes in [1, 1, 1, 2, 3, 5, 17, 256] {
             let random = &mut generator.0;
-            let (uniforms, inputs) = (
-                [random.u32(0..40), random.u32(..)],
-                Vec::from_iter((0..lanes).map(|_| [random.u32(0..40), random.u32(..)])),
-            );
+            let uniforms = [random.u32(0..40), random.u32(..)];
+            let inputs = Vec::from_iter((0..lanes).map(|_| [random.u32(0..40), random.u32(..)]));
             let interpret = |&[x, y]: &[u32; 2]| {
                 let mut lane = Lane {
                     scalars: [y, 0, 0, 0, x, y, uniforms[0], uniforms[1], 0, 0, 0, 0],

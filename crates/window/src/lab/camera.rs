@@ -2,7 +2,8 @@
 
 use super::{Edit, Lab, number, vector};
 use glam::{Quat, Vec2, Vec3};
-use shadelab_scene::{Control, View};
+use shadelab_compose::{Composer, View};
+use shadelab_scene::Control;
 
 /// How far the view turns for a drag over the picture's whole height, in radians.
 const TURN_PER_HEIGHT: f32 = 4.0;
@@ -35,7 +36,7 @@ impl Lab {
     /// The camera as it is now, which the last frame may lag behind.
     fn camera(&self) -> Option<View> {
         if self.scene.settings.camera.position.is_some() {
-            View::of(&self.scene, &mut Default::default()).ok()
+            Composer::default().view(&self.scene).ok()
         } else {
             self.view
         }
@@ -43,8 +44,11 @@ impl Lab {
 
     pub fn move_camera(&mut self, gesture: Gesture) {
         let Some(mut view) = self.camera() else { return };
-        let (before, ahead, up) = (view, view.target - view.position, view.up.normalize());
-        let (distance, right) = (ahead.length(), ahead.cross(up).normalize());
+        let before = view;
+        let ahead = view.target - view.position;
+        let up = view.up.normalize();
+        let distance = ahead.length();
+        let right = ahead.cross(up).normalize();
         let mut shift = Vec3::ZERO;
         match gesture {
             Gesture::Turn(by) if self.flies() => {

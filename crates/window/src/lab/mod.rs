@@ -17,7 +17,8 @@ pub(crate) use saving::Saved;
 
 use glam::Vec3;
 use shadelab_base::Result;
-use shadelab_scene::{Light, Motion, Object, Scene, Value, View};
+use shadelab_compose::View;
+use shadelab_scene::{Light, Motion, Object, Scene, Value};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -37,7 +38,7 @@ impl Edit {
         Self::Set(vec![(path.into(), value.into())])
     }
 
-    fn paths(&self) -> impl Iterator<Item = &str> {
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
         (if let Self::Set(changes) = self { &changes[..] } else { &[] }).iter().map(|(path, _)| path.as_str())
     }
 
@@ -169,7 +170,8 @@ impl Lab {
             let motions =
                 changes.iter().filter_map(|(path, _)| path.strip_suffix(".on").or(path.strip_suffix(".period")));
             let phases = Vec::from_iter(motions.filter_map(|motion| {
-                let (old, new) = (before.motion(motion)?, self.scene.motion(motion)?);
+                let old = before.motion(motion)?;
+                let new = self.scene.motion(motion)?;
                 Some((
                     format!("{motion}.phase"),
                     (new.phase + old.degrees(self.time()) - new.degrees(self.time())).rem_euclid(360.0).into(),

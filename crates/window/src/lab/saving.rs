@@ -4,7 +4,6 @@ use super::Lab;
 use shadelab_base::outputs::Outputs;
 use shadelab_base::{Error, Result, files, limits};
 use shadelab_frame::PictureFile;
-use shadelab_scene::{Format, Scene};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, PartialEq)]
@@ -24,14 +23,13 @@ fn unused(folder: &Path, stem: &str, extension: &str) -> impl Iterator<Item = Pa
 impl Lab {
     /// The scene's own file. A lesson and a model have none to save into.
     pub fn own_file(&self) -> Option<&Path> {
-        matches!(self.base.origin.format, Format::Toml | Format::Glib).then_some(&self.base.origin.path)
+        self.base.origin.format.is_editable().then_some(&self.base.origin.path)
     }
 
     /// A name to offer for a new file.
     pub fn new_file(&self) -> PathBuf {
         let origin = &self.base.origin;
-        let extension = if origin.format == Format::Glib { "glib" } else { "toml" };
-        unused(origin.folder(), &origin.stem(), extension).next().expect("some name is free")
+        unused(origin.folder(), &origin.stem(), origin.format.extension()).next().expect("some name is free")
     }
 
     /// A new file in the current folder, under a name that the scene has no use for.
@@ -60,9 +58,9 @@ impl Lab {
         let mut scene = self.scene.clone();
         scene.settings.size = self.base.settings.size;
         scene.settings.time = self.base.settings.time;
-        let contents = scene.files_to_save(&self.base, path)?;
+        let contents = shadelab_formats::files_to_save(&scene, &self.base, path)?;
         let (_, text) = &contents[0];
-        let saved = Scene::parse(text, path)
+        let saved = shadelab_formats::parse(text, path)
             .map_err(|error| Error::input(format!("nothing was saved, since it would not open again: {error}")))?;
         let own = self.own_file();
         let mut outputs = Outputs::sparing(self.named_files.iter().filter(|file| Some(file.as_path()) != own));

@@ -20,7 +20,7 @@ impl Desk {
         let shader = "uniform float uA; uniform vec4 uC; void main() { gl_FragColor = vec4(uA * uC.rgb, 1); }";
         fs::write(folder.path().join("a.frag"), shader).unwrap();
         fs::write(&path, contents).unwrap();
-        Self { lab: Lab::new(Scene::open(&path).unwrap(), Vec::new()), path, folder }
+        Self { lab: Lab::new(shadelab_formats::open(&path).unwrap(), Vec::new()), path, folder }
     }
 
     fn set(&mut self, path: &str, value: &str) {
@@ -40,7 +40,7 @@ impl Desk {
         let text = fs::read_to_string(&self.path).unwrap();
         assert!(text.contains(from), "{text}");
         fs::write(&self.path, text.replace(from, to)).unwrap();
-        self.lab.reload(Scene::open(&self.path).unwrap());
+        self.lab.reload(shadelab_formats::open(&self.path).unwrap());
     }
 }
 
@@ -139,7 +139,7 @@ fn any_edits_read_back_as_they_were_made() {
         let values = |scene: &Scene| paths.map(|path| scene.get(path).ok());
         let made = values(&desk.lab.scene);
         let text = desk.saved();
-        assert_eq!(values(&Scene::open(&desk.path).unwrap()), made, "seed {seed}:\n{text}");
+        assert_eq!(values(&shadelab_formats::open(&desk.path).unwrap()), made, "seed {seed}:\n{text}");
     }
 }
 
@@ -177,7 +177,7 @@ fn a_scene_saved_elsewhere_names_its_files_by_relative_paths() {
         desk.path = desk.folder.path().join(folder).join("a.toml");
         let text = desk.saved();
         assert!(text.contains(&format!("mesh = \"{name}\"")), "{text}");
-        assert!(picture(&Scene::open(&desk.path).unwrap()) == shown);
+        assert!(picture(&shadelab_formats::open(&desk.path).unwrap()) == shown);
     }
 }
 
@@ -204,7 +204,7 @@ fn a_glib_files_saved_camera_holds_until_its_look_at_is_edited() {
     desk.set("camera.fov", "35");
     let shown = picture(&desk.lab.scene);
     assert!(!desk.saved().contains("size="));
-    assert!(picture(&Scene::open(&desk.path).unwrap()) == shown && desk.lab.scene.warnings.is_empty());
+    assert!(picture(&shadelab_formats::open(&desk.path).unwrap()) == shown && desk.lab.scene.warnings.is_empty());
 
     desk.edit_in_editor("LookAt 0 0 3", "LookAt 0 0 7");
     assert_eq!(

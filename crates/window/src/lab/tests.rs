@@ -1,19 +1,21 @@
 use super::*;
 use glam::Vec2;
+use shadelab_compose::Composer;
 use shadelab_cpu::Cpu;
 use shadelab_frame::{Backend, Image};
-use shadelab_scene::{Assets, Shading, Shape, compose};
+use shadelab_scene::{Shading, Shape};
 
 const SIZE: [u32; 2] = [96, 64];
 
 fn lesson(name: &str) -> Lab {
-    Lab::new(Scene::open(name).unwrap(), Vec::new())
+    Lab::new(shadelab_formats::open(name).unwrap(), Vec::new())
 }
 
 pub(super) fn picture(scene: &Scene) -> Image {
-    let (mut cpu, mut scene) = (Cpu::new(), scene.clone());
+    let mut cpu = Cpu::new();
+    let mut scene = scene.clone();
     scene.settings.size = SIZE;
-    cpu.draw(&compose(&scene, &mut Assets::default(), scene.settings.time).unwrap()).unwrap();
+    cpu.draw(&Composer::default().frame(&scene, scene.settings.time).unwrap()).unwrap();
     cpu.read()
 }
 
@@ -36,7 +38,9 @@ fn each_lessons_keys_do_what_its_file_says() {
     ];
     for (name, keys, path, expected) in cases {
         let mut lab = lesson(name);
-        keys.chars().for_each(|key| lab.press(&key.to_string()).unwrap());
+        for key in keys.chars() {
+            lab.press(&key.to_string()).unwrap();
+        }
         assert_eq!(lab.scene.get(path).unwrap(), Some(expected), "{name} after {keys}");
     }
 }
@@ -64,7 +68,8 @@ fn a_spin_that_is_switched_off_holds_and_resumes_without_a_jump() {
 
 #[test]
 fn flying_does_not_depend_on_the_frame_rate_and_resets() {
-    let (mut slow, mut fast) = (lesson("pyramid"), lesson("pyramid"));
+    let mut slow = lesson("pyramid");
+    let mut fast = lesson("pyramid");
     slow.hold(|key| key == "d", 1.0);
     assert!((0..100).all(|_| fast.hold(|key| key == "d", 0.01)));
     assert!(position(&slow).distance(position(&fast)) < 1e-3 && position(&slow).x > 4.0);
@@ -96,9 +101,12 @@ fn a_dragged_light_lands_where_it_is_put_whatever_its_orbit() {
 #[test]
 fn a_saved_lesson_renders_the_picture_on_screen_and_keeps_its_comments() {
     for name in shadelab_scene::LESSONS {
-        let (folder, mut lab) = (tempfile::tempdir().unwrap(), lesson(name));
+        let folder = tempfile::tempdir().unwrap();
+        let mut lab = lesson(name);
         lab.seek(1.7);
-        lab.scene.keys.clone().iter().for_each(|(key, _)| lab.press(key).unwrap());
+        for (key, _) in lab.scene.keys.clone().iter() {
+            lab.press(key).unwrap();
+        }
         lab.move_camera(Gesture::Turn(Vec2::new(0.05, 0.02)));
         lab.edit(Edit::set("object.0.material.shininess", 7)).unwrap();
         lab.edit(Edit::AddLight(Box::new(Light { position: Vec3::splat(3.0), ..Light::default() }))).unwrap();
@@ -106,13 +114,11 @@ fn a_saved_lesson_renders_the_picture_on_screen_and_keeps_its_comments() {
         lab.edit(Edit::set("object.0.tint", "#80ff40")).unwrap();
         drop(lab.edit(Edit::Remove("floor".into())));
         drop(lab.edit(Edit::set("facets", 9)));
-        let (shown, path, comment) = (
-            picture(&lab.scene),
-            folder.path().join("mine.toml"),
-            lab.base.origin.text.lines().next().unwrap().to_owned(),
-        );
+        let shown = picture(&lab.scene);
+        let path = folder.path().join("mine.toml");
+        let comment = lab.base.origin.text.lines().next().unwrap().to_owned();
         assert_eq!(lab.save(&path, false).unwrap(), Saved::Done);
-        let mut saved = Scene::open(&path).unwrap();
+        let mut saved = shadelab_formats::open(&path).unwrap();
         saved.settings.time = lab.time();
         assert!(
             picture(&saved) == shown && saved.origin.text.starts_with(&comment) && !lab.has_unsaved_changes(),

@@ -1,6 +1,7 @@
 //! The debugger's sheet: the pinned pixel's explanation, the source with its values, and the findings.
 
 use super::overlays::Projector;
+use super::passes::Source;
 use super::widgets::{heading, row};
 use super::{App, theme};
 use eframe::egui::{self, Color32, DragValue, Label, RichText, Sense, Ui};
@@ -43,33 +44,40 @@ fn light(ui: &mut Ui, light: &LightTerms) {
             ui.label(code(format!("{term:<9}{:6.3} {:6.3} {:6.3}", value[0], value[1], value[2])));
         });
     }
-    light.vectors.iter().for_each(|(letter, [x, y, z])| {
-        drop(ui.label(code(format!("{letter} ({x:6.3} {y:6.3} {z:6.3})")).color(theme::FAINT)))
-    });
-    light.notes.iter().for_each(|note| drop(ui.label(RichText::new(printable(note)).small().color(theme::ACCENT))));
+    for (letter, [x, y, z]) in &light.vectors {
+        ui.label(code(format!("{letter} ({x:6.3} {y:6.3} {z:6.3})")).color(theme::FAINT));
+    }
+    for note in &light.notes {
+        ui.label(RichText::new(printable(note)).small().color(theme::ACCENT));
+    }
 }
 
 /// A variable with its value. Returns whether it was clicked.
 fn variable(ui: &mut Ui, step: &Step) -> bool {
-    let can_show = step.vertex.is_none() && step.name != "return";
-    let label =
-        ui.add(Label::new(code(format!("{} = {}", step.name, step.value_text())).color(VALUE)).sense(if can_show {
-            Sense::CLICK
-        } else {
-            Sense::hover()
-        }));
-    can_show
-        && label
-            .on_hover_cursor(egui::CursorIcon::PointingHand)
-            .on_hover_text("Show this over the whole picture")
-            .clicked()
+    let (text, hint) = match &step.read {
+        Some(read) => {
+            let [x, y] = read.texel;
+            (format!(" from {} at {x},{y}", read.target), read.pass.as_ref().map(|_| "Go on to the pass that drew it"))
+        }
+        None => (
+            String::new(),
+            (step.vertex.is_none() && step.name != "return").then_some("Show this over the whole picture"),
+        ),
+    };
+    let label = Label::new(code(format!("{} = {}{text}", step.name, step.value_text())).color(VALUE));
+    let label = ui.add(label.sense(if hint.is_some() { Sense::CLICK } else { Sense::hover() }));
+    hint.is_some_and(|hint| label.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(hint).clicked())
 }
 
 /// A file's lines from the first to the last that ran, each with its values. Returns the variable clicked.
 fn source<'a>(ui: &mut Ui, steps: &[&'a Step], findings: &[Finding]) -> Option<&'a Step> {
     let mut by_line = BTreeMap::<u32, Vec<&Step>>::new();
-    steps.iter().for_each(|step| by_line.entry(step.line).or_default().push(step));
-    let (first, last, mut clicked) = (*by_line.keys().next()?, *by_line.keys().last()?, None);
+    for step in steps.iter() {
+        by_line.entry(step.line).or_default().push(step);
+    }
+    let first = *by_line.keys().next()?;
+    let last = *by_line.keys().last()?;
+    let mut clicked = None;
     for (text, line) in steps[0]
         .source()
         .lines()
@@ -77,10 +85,9 @@ fn source<'a>(ui: &mut Ui, steps: &[&'a Step], findings: &[Finding]) -> Option<&
         .skip(first.saturating_sub(2) as usize)
         .take((last - first + 3).min(400) as usize)
     {
-        let (values, mut wrong) = (
-            by_line.get(&line).map_or(&[][..], Vec::as_slice),
-            findings.iter().filter(|found| found.file == steps[0].file && found.line == Some(line)).peekable(),
-        );
+        let values = by_line.get(&line).map_or(&[][..], Vec::as_slice);
+        let mut wrong =
+            findings.iter().filter(|found| found.file == steps[0].file && found.line == Some(line)).peekable();
         let color = if wrong.peek().is_some() {
             theme::TROUBLE
         } else if values.is_empty() {
@@ -95,37 +102,42 @@ fn source<'a>(ui: &mut Ui, steps: &[&'a Step], findings: &[Finding]) -> Option<&
                 .copied()
                 .filter(|step| variable(ui, step))
                 .fold(clicked, |_, step| Some(step));
-            wrong.for_each(|finding| {
-                drop(ui.label(RichText::new(printable(&finding.message)).small().color(theme::TROUBLE)))
-            });
+            for finding in wrong {
+                ui.label(RichText::new(printable(&finding.message)).small().color(theme::TROUBLE));
+            }
         });
     }
     clicked
 }
 
 fn pixel<'a>(ui: &mut Ui, explanation: &'a Explanation, findings: &[Finding], chosen: &mut usize) -> Option<&'a Step> {
-    let ([x, y], [red, green, blue]) = (explanation.pixel, explanation.color);
+    let [x, y] = explanation.pixel;
+    let value = match explanation.target.as_str() {
+        "screen" => explanation.color.map(|byte| byte.to_string()).join(", "),
+        _ => Vec::from_iter(explanation.value.iter().map(|number| format!("{number:.3}"))).join(", "),
+    };
     ui.horizontal(|ui| {
         swatch(ui, explanation.color);
         ui.label(format!(
-            "{x},{y} is ({red}, {green}, {blue}): {}",
+            "{x},{y} is ({value}): {}",
             printable(explanation.object.as_deref().unwrap_or("the background"))
         ));
     });
-    explanation.fragments.iter().rev().take(6).for_each(|fragment| {
-        drop(ui.label(RichText::new(fragment.to_string().replace('`', "")).small().color(theme::FAINT)))
-    });
+    for fragment in explanation.fragments.iter().rev().take(6) {
+        ui.label(RichText::new(fragment.to_string().replace('`', "")).small().color(theme::FAINT));
+    }
     if !explanation.lights.is_empty() {
         heading(ui, "Lights", |_| {});
         ui.horizontal_wrapped(|ui| {
             let mut lights = Vec::from_iter(explanation.lights.iter().enumerate());
             lights.sort_by_key(|(_, light)| explanation.lights.len() > MOST_LIGHTS && light.sum == [0.0; 3]);
-            lights
-                .into_iter()
-                .take(MOST_LIGHTS)
-                .for_each(|(index, light)| drop(ui.selectable_value(chosen, index, printable(&light.name))));
+            for (index, light) in lights.into_iter().take(MOST_LIGHTS) {
+                ui.selectable_value(chosen, index, printable(&light.name));
+            }
         });
-        explanation.lights.get(*chosen).or(explanation.lights.first()).into_iter().for_each(|terms| light(ui, terms));
+        if let Some(terms) = explanation.lights.get(*chosen).or(explanation.lights.first()) {
+            light(ui, terms);
+        }
     }
     let mut clicked = None;
     for (corner, vertex) in explanation.vertices.iter().enumerate() {
@@ -135,20 +147,16 @@ fn pixel<'a>(ui: &mut Ui, explanation: &'a Explanation, findings: &[Finding], ch
             vertex.weight.map_or(String::new(), |weight| format!(", weight {weight:.2}"))
         );
         egui::CollapsingHeader::new(title).id_salt(corner).show(ui, |ui| {
-            vertex.inputs.iter().chain(&vertex.outputs).for_each(|step| _ = variable(ui, step));
-            vertex.lights.get(*chosen).into_iter().for_each(|terms| light(ui, terms));
+            for step in vertex.inputs.iter().chain(&vertex.outputs) {
+                variable(ui, step);
+            }
+            if let Some(terms) = vertex.lights.get(*chosen) {
+                light(ui, terms);
+            }
         });
     }
     // Of the built-in lighting's calls, only the chosen light's is shown.
-    let mut light = None;
-    let of_chosen = |step: &&Step| {
-        light = if step.function == "add_light" && step.name == "index" {
-            Some(step.value[0] as usize)
-        } else {
-            light.filter(|_| step.function != "main")
-        };
-        step.vertex.is_none() && light.is_none_or(|light| light == *chosen)
-    };
+    let of_chosen = |step: &&Step| step.vertex.is_none() && step.light.is_none_or(|light| light == *chosen);
     let steps = Vec::from_iter(explanation.trace.iter().filter(of_chosen));
     if !steps.is_empty() {
         heading(ui, "Fragment shader", |_| {});
@@ -159,7 +167,9 @@ fn pixel<'a>(ui: &mut Ui, explanation: &'a Explanation, findings: &[Finding], ch
         .filter(|step| step.line == 0 && step.function == "main" && variable(ui, step))
         .fold(clicked, |_, step| Some(step));
     let mut files = BTreeMap::<&str, Vec<&Step>>::new();
-    steps.iter().filter(|step| step.is_statement()).for_each(|step| files.entry(&step.file).or_default().push(step));
+    for step in steps.iter().filter(|step| step.is_statement()) {
+        files.entry(&step.file).or_default().push(step);
+    }
     let mut files = Vec::from_iter(files);
     files.sort_by_key(|(_, steps)| steps.iter().all(|step| step.function != "main"));
     for (index, (file, steps)) in files.into_iter().enumerate() {
@@ -197,20 +207,22 @@ impl App {
     }
 
     fn debugger(&mut self, ui: &mut Ui) {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (3.0, 14.0);
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.spacing_mut().interact_size.y = 14.0;
         ui.checkbox(&mut self.inspect.check, "Check for undefined results");
         let findings = &self.inspection.findings;
-        findings
-            .iter()
-            .take(20)
-            .for_each(|finding| drop(ui.label(RichText::new(finding.to_string()).small().color(theme::TROUBLE))));
+        for finding in findings.iter().take(20) {
+            ui.label(RichText::new(finding.to_string()).small().color(theme::TROUBLE));
+        }
         if self.inspect.check && findings.is_empty() {
             ui.label(RichText::new("Nothing found.").small().color(theme::FAINT));
         }
         self.inspect.show.take_if(|show| {
             row(ui, &show.name.clone(), |ui| {
                 let before = show.range;
-                show.range.iter_mut().for_each(|end| drop(ui.add(DragValue::new(end).speed(0.01))));
+                for end in &mut show.range {
+                    ui.add(DragValue::new(end).speed(0.01));
+                }
                 show.range = if show.range[0] == show.range[1] { before } else { show.range };
                 ui.button("Stop showing").clicked()
             })
@@ -223,7 +235,11 @@ impl App {
             );
             return;
         };
-        if let Some(step) = pixel(ui, explanation, findings, &mut self.chosen_light) {
+        let clicked = pixel(ui, explanation, findings, &mut self.chosen_light);
+        if let Some(read) = clicked.and_then(|step| step.read.clone()) {
+            self.show_source(read.pass.map(Source::Pass));
+            self.inspect.pin = Some(read.texel);
+        } else if let Some(step) = clicked {
             // A range that holds this pixel's value, so that the picture is not all black or white.
             let most = step
                 .value
@@ -239,12 +255,22 @@ impl App {
         }
     }
 
-    /// Marks the pinned pixel, and draws the chosen light's vectors on the surface there.
-    pub(super) fn mark_pin(&self, projector: &Projector) {
-        let Some(explanation) = self.inspection.explanation.as_ref().filter(|_| self.inspect.pin.is_some()) else {
-            return;
-        };
-        let [x, y] = [0, 1].map(|axis| (explanation.pixel[axis] as f32 + 0.5) / self.viewport.pixels[axis] as f32);
+    fn pinned(&self) -> Option<&Explanation> {
+        self.inspection.explanation.as_ref().filter(|_| self.inspect.pin.is_some())
+    }
+
+    /// Rings the pinned pixel of the picture that fills `rect`.
+    pub(super) fn mark_pin(&self, painter: &egui::Painter, rect: egui::Rect) {
+        let Some(explanation) = self.pinned() else { return };
+        let share = [0, 1].map(|axis| (explanation.pixel[axis] as f32 + 0.5) / self.screen.size[axis] as f32);
+        for stroke in [(4.0, Color32::BLACK), (1.5, Color32::WHITE)] {
+            painter.circle_stroke(rect.lerp_inside(share), 5.0, stroke);
+        }
+    }
+
+    /// Draws the chosen light's vectors on the surface at the pinned pixel.
+    pub(super) fn draw_vectors(&self, projector: &Projector) {
+        let Some(explanation) = self.pinned() else { return };
         let reach = self.lab.view.map_or(1.0, |view| view.position.distance(view.target) * 0.14);
         let heaviest = explanation
             .vertices
@@ -265,9 +291,5 @@ impl App {
                 projector.arrow(point, DVec3::from(*vector).as_vec3() * reach, letter, color);
             }
         }
-        let centre = projector.rect.lerp_inside(egui::vec2(x, y));
-        [(4.0, Color32::BLACK), (1.5, Color32::WHITE)]
-            .into_iter()
-            .for_each(|stroke| _ = projector.painter.circle_stroke(centre, 5.0, stroke));
     }
 }

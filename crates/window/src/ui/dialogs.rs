@@ -88,7 +88,9 @@ impl App {
                                 .small()
                                 .color(theme::FAINT),
                         );
-                        error.iter().for_each(|error| hud::error_text(ui, error));
+                        for error in error.iter() {
+                            hud::error_text(ui, error);
+                        }
                         buttons(ui, &["Save", "Cancel"])
                     }
                     Dialog::Overwrite(_, loss, _) => {

@@ -20,7 +20,9 @@ fn float(ui: &Ui, rect: Rect, anchor: Align2, frame: egui::Frame, contents: impl
 }
 
 pub(super) fn error_text(ui: &mut Ui, error: &Error) {
-    error.place().into_iter().for_each(|place| drop(ui.label(RichText::new(place.to_string()).color(theme::TROUBLE))));
+    if let Some(place) = error.place() {
+        ui.label(RichText::new(place.to_string()).color(theme::TROUBLE));
+    }
     ui.label(RichText::new(printable(error.message())).size(15.0));
     if let Some((line, place)) = error.place().and_then(|place| Some((place.line?, place))) {
         ui.label(RichText::new(format!("{line} │ {}", printable(&place.text))).monospace().color(theme::ACCENT));
@@ -29,7 +31,8 @@ pub(super) fn error_text(ui: &mut Ui, error: &Error) {
 
 impl App {
     pub(super) fn hud(&mut self, ui: &Ui, rect: Rect) {
-        let (scene, context) = (&self.lab.scene, ui.ctx());
+        let scene = &self.lab.scene;
+        let context = ui.ctx();
         let title =
             Some(scene.settings.title.clone()).filter(|title| !title.is_empty()).unwrap_or_else(|| scene.origin.stem());
         let hint = match (self.viewport.captured, self.lab.flies()) {

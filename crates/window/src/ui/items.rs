@@ -5,7 +5,8 @@ use super::widgets::{Form, heading, row};
 use crate::lab::Edit;
 use eframe::egui::{self, RichText, Ui};
 use glam::Vec3;
-use shadelab_scene::{Color, Diffuse, Light, LightType, MATERIALS, Motion, Object, Scale, Scene, Shape, Tint, View};
+use shadelab_compose::View;
+use shadelab_scene::{Color, Diffuse, Light, LightType, MATERIALS, Motion, Object, Scale, Scene, Shape, Tint};
 use std::ops::Range;
 
 /// A long list is shown this many at a time.
@@ -76,16 +77,17 @@ fn focus(view: Option<View>) -> (Vec3, f32) {
 }
 
 fn motion(ui: &mut Ui, form: &mut Form, key: &str, motion: &Option<Motion>) {
-    motion.iter().for_each(|motion| {
-        row(ui, key, |ui| form.flag(ui, &format!("{key}.on"), &format!("once in {:.1} s", motion.period), motion.on))
-    });
+    for motion in motion.iter() {
+        row(ui, key, |ui| form.flag(ui, &format!("{key}.on"), &format!("once in {:.1} s", motion.period), motion.on));
+    }
 }
 
 pub(super) fn lights(ui: &mut Ui, scene: &Scene, view: Option<View>, edits: &mut Vec<Edit>) {
     heading(ui, "Lights", |ui| {
         let (target, distance) = focus(view);
         edits.extend(add_menu(ui, LightType::WORDS).map(|index| {
-            let (r#type, offset) = (LightType::ALL[index], Vec3::new(-0.2, 0.28, 0.15) * distance);
+            let r#type = LightType::ALL[index];
+            let offset = Vec3::new(-0.2, 0.28, 0.15) * distance;
             let marker = (r#type != LightType::Directional).then_some(distance * 0.02);
             let placed = Light {
                 position: target + offset,
@@ -98,7 +100,8 @@ pub(super) fn lights(ui: &mut Ui, scene: &Scene, view: Option<View>, edits: &mut
         }));
     });
     for index in page(ui, "lights", scene.lights.len()) {
-        let (light, mut form) = (&scene.lights[index], Form { path: scene.light_path(index), edits });
+        let light = &scene.lights[index];
+        let mut form = Form { path: scene.light_path(index), edits };
         let head = |ui: &mut Ui, form: &mut Form| {
             ui.spacing_mut().interact_size.x = 0.0;
             form.flag(ui, "on", "", light.on);
@@ -106,13 +109,15 @@ pub(super) fn lights(ui: &mut Ui, scene: &Scene, view: Option<View>, edits: &mut
         };
         entry(ui, &mut form, LightType::WORDS[light.r#type as usize], head, |ui, form| {
             form.choice(ui, "type", LightType::WORDS, light.r#type as usize);
-            [("ambient", light.ambient), ("diffuse", light.diffuse), ("specular", light.specular)]
-                .into_iter()
-                .for_each(|(key, color)| form.color(ui, key, color));
+            for (key, color) in [("ambient", light.ambient), ("diffuse", light.diffuse), ("specular", light.specular)] {
+                form.color(ui, key, color);
+            }
             if light.r#type != LightType::Directional {
                 form.vector(ui, "position", light.position, 0.02);
                 form.vector(ui, "attenuation", light.attenuation, 0.003);
-                light.range.into_iter().for_each(|range| form.slider(ui, "range", range, 0.1..=100.0));
+                if let Some(range) = light.range {
+                    form.slider(ui, "range", range, 0.1..=100.0);
+                }
             }
             if light.r#type != LightType::Point {
                 form.vector(ui, "direction", light.direction, 0.01);
@@ -132,16 +137,15 @@ pub(super) fn objects(ui: &mut Ui, scene: &Scene, view: Option<View>, edits: &mu
         let (target, distance) = focus(view);
         edits.extend(add_menu(ui, Shape::WORDS).map(|index| {
             let mut object = Object::of(Shape::ALL[index]);
-            (object.name, object.position, object.scale) = (
-                unused_name(scene, Shape::WORDS[index]),
-                target + Vec3::X * distance * 0.25,
-                Scale(Vec3::splat(distance * 0.08)),
-            );
+            object.name = unused_name(scene, Shape::WORDS[index]);
+            object.position = target + Vec3::X * distance * 0.25;
+            object.scale = Scale(Vec3::splat(distance * 0.08));
             Edit::AddObject(Box::new(object))
         }));
     });
     for index in page(ui, "objects", scene.objects.len()) {
-        let (object, mut form) = (&scene.objects[index], Form { path: scene.object_path(index), edits });
+        let object = &scene.objects[index];
+        let mut form = Form { path: scene.object_path(index), edits };
         let preset = object.material.preset.unwrap_or(if object.material.given { "custom" } else { "default" });
         entry(
             ui,
@@ -155,10 +159,12 @@ pub(super) fn objects(ui: &mut Ui, scene: &Scene, view: Option<View>, edits: &mu
                         .width(ui.available_width())
                         .height(420.0)
                         .show_ui(ui, |ui| {
-                            MATERIALS
+                            for (name, _) in MATERIALS
                                 .iter()
                                 .filter(|(name, _)| ui.selectable_label(preset == *name, *name).clicked())
-                                .for_each(|(name, _)| form.set("material", *name));
+                            {
+                                form.set("material", *name);
+                            }
                         });
                 });
                 let colors = &object.material.colors;
@@ -169,7 +175,9 @@ pub(super) fn objects(ui: &mut Ui, scene: &Scene, view: Option<View>, edits: &mu
                     ("material.diffuse", diffuse),
                     ("material.specular", Some(colors.specular)),
                 ] {
-                    color.into_iter().for_each(|color| form.color(ui, key, color));
+                    if let Some(color) = color {
+                        form.color(ui, key, color);
+                    }
                 }
                 form.slider(ui, "material.shininess", colors.shininess, 1.0..=256.0);
                 if let Tint::Color(tint) = object.tint {

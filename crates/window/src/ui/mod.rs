@@ -6,6 +6,7 @@ mod hud;
 mod items;
 mod overlays;
 mod panel;
+mod passes;
 mod screen;
 mod theme;
 mod uniforms;
@@ -19,9 +20,11 @@ use crate::inspect::{Inspect, Inspection};
 use crate::lab::{Edit, Lab};
 use dialogs::{Dialog, Next};
 use eframe::egui::{self, Event, Key, Modifiers, ViewportCommand};
+use passes::Source;
 use screen::Screen;
 use shadelab_base::{Error, ErrorKind, Result};
-use shadelab_scene::{Audit, Scene};
+use shadelab_compose::{Audit, FRAMES_PER_SECOND};
+use shadelab_scene::Scene;
 use std::time::{Duration, Instant};
 
 pub(crate) const PANEL_WIDTH: f32 = 312.0;
@@ -43,6 +46,17 @@ struct Aids {
     split: Option<usize>,
 }
 
+/// All that a frame depends on.
+#[derive(PartialEq)]
+struct Wanted {
+    revision: u64,
+    aids: Aids,
+    inspect: Inspect,
+    inspected_side: usize,
+    target: Option<String>,
+    pixels: [u32; 2],
+}
+
 pub(crate) struct App {
     lab: Lab,
     engine: Engine,
@@ -50,6 +64,8 @@ pub(crate) struct App {
     aids: Aids,
     inspect: Inspect,
     inspection: Inspection,
+    /// The target that is shown in place of the picture.
+    target: Option<String>,
     /// Whether the panel shows the debugger, and for which light.
     debugging: bool,
     chosen_light: usize,
@@ -63,7 +79,7 @@ pub(crate) struct App {
     /// A passing message, and when it came.
     notice: Option<(String, Instant)>,
     /// What the last frame was asked for with, and whether it has come.
-    ordered: Option<(u64, Aids, Inspect, usize, [u32; 2])>,
+    ordered: Option<Wanted>,
     waiting_since: Option<Instant>,
     needs_audit: bool,
     last_tick: Option<Instant>,
@@ -88,6 +104,7 @@ impl App {
             aids: Aids::default(),
             inspect: Inspect::default(),
             inspection: Inspection::default(),
+            target: None,
             debugging: false,
             chosen_light: 0,
             viewport: viewport::Viewport::default(),
@@ -115,9 +132,24 @@ impl App {
     }
 
     fn edit(&mut self, edit: Edit) {
-        self.needs_audit |= !matches!(edit, Edit::Set(_));
+        self.needs_audit |= !matches!(edit, Edit::Set(_)) || edit.paths().any(|path| path.ends_with(".on"));
         let outcome = self.lab.edit(edit);
         self.report(outcome);
+    }
+
+    fn source(&self) -> Option<Source> {
+        self.inspect.pass.clone().map(Source::Pass).or(self.target.clone().map(Source::Target))
+    }
+
+    /// A pinned pixel and a shown variable belong to what was shown before.
+    fn show_source(&mut self, source: Option<Source>) {
+        self.inspect = Inspect { check: self.inspect.check, ..Inspect::default() };
+        self.target = None;
+        match source {
+            Some(Source::Pass(name)) => self.inspect.pass = Some(name),
+            Some(Source::Target(name)) => self.target = Some(name),
+            None => {}
+        }
     }
 
     fn receive(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
@@ -126,8 +158,11 @@ impl App {
                 Reply::Opened(Err(error)) => self.dialog = Some(Dialog::Failed(error)),
                 Reply::Reloaded(Err(error)) => self.broken_file = Some(error),
                 Reply::Opened(Ok(scene)) => {
-                    (self.lab, self.audit, self.ordered) = (Lab::new(*scene, Vec::new()), Audit::default(), None);
+                    self.lab = Lab::new(*scene, Vec::new());
+                    self.audit = Audit::default();
+                    self.ordered = None;
                     self.inspect = Inspect::default();
+                    self.target = None;
                     self.loaded();
                 }
                 Reply::Reloaded(Ok(scene)) => {
@@ -137,7 +172,8 @@ impl App {
                 Reply::Shown(shown) => {
                     self.waiting_since = None;
                     let drawn = shown.and_then(|mut shown| {
-                        (self.lab.view, self.inspection) = (Some(shown.view), std::mem::take(&mut shown.inspection));
+                        self.lab.view = Some(shown.view);
+                        self.inspection = std::mem::take(&mut shown.inspection);
                         if let Some(audited) = shown.audit.take() {
                             self.audit = audited.audit;
                             self.warnings = audited.warnings;
@@ -154,7 +190,8 @@ impl App {
                     } else if drawn.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unsupported)
                         && self.screen.try_other_backend()
                     {
-                        (self.ordered, self.needs_audit) = (None, true);
+                        self.ordered = None;
+                        self.needs_audit = true;
                     } else {
                         self.needs_audit |= drawn.is_err();
                         self.broken_frame = drawn.err();
@@ -165,7 +202,8 @@ impl App {
     }
 
     fn loaded(&mut self) {
-        (self.broken_file, self.needs_audit) = (None, true);
+        self.broken_file = None;
+        self.needs_audit = true;
         self.screen.choose_backend();
     }
 
@@ -209,7 +247,8 @@ impl App {
 
     /// Lets time pass: for the scene, if anything in it moves, and for the keys that are held.
     fn tick(&mut self, context: &egui::Context) {
-        let (now, last) = (Instant::now(), self.last_tick);
+        let now = Instant::now();
+        let last = self.last_tick;
         if last.is_some_and(|last| now - last < SHORTEST_FRAME) {
             return context.request_repaint_after(SHORTEST_FRAME * 3);
         }
@@ -223,8 +262,11 @@ impl App {
         });
         let playing =
             !self.lab.paused && self.broken_frame.is_none() && (self.audit.uses_time || self.lab.scene.has_motion());
-        if playing {
+        // With history no frame can be skipped, so a slow scene plays slowly.
+        if playing && !self.lab.scene.has_history() {
             self.lab.seek(self.lab.time() + seconds);
+        } else if playing && self.waiting_since.is_none() {
+            self.lab.seek(self.lab.time() + seconds.min(1.0 / FRAMES_PER_SECOND));
         }
         self.last_tick = (playing || flying).then_some(now);
         if flying || playing {
@@ -239,14 +281,28 @@ impl App {
             .split
             .and(self.inspect.pin)
             .is_some_and(|[x, _]| x as f32 >= self.viewport.divider * self.viewport.pixels[0] as f32);
-        let wanted = (self.lab.revision, self.aids, self.inspect.clone(), usize::from(is_right), self.viewport.pixels);
+        // Targets with history start afresh at a new size, so the scene does too.
+        let is_resized = self.ordered.as_ref().is_some_and(|last| last.pixels != self.viewport.pixels);
+        if is_resized && self.lab.scene.targets.values().any(|target| target.history && target.size.is_none()) {
+            self.lab.seek(0.0);
+        }
+        let wanted = Wanted {
+            revision: self.lab.revision,
+            aids: self.aids,
+            inspect: self.inspect.clone(),
+            inspected_side: is_right.into(),
+            target: self.target.clone(),
+            pixels: self.viewport.pixels,
+        };
         if self.ordered.as_ref() == Some(&wanted) || self.waiting_since.is_some() || self.viewport.pixels.contains(&0) {
             return;
         }
         let side = |setting: Option<(&str, &str)>| {
             let mut scene = self.lab.scene.clone();
             scene.settings.size = self.viewport.pixels;
-            setting.into_iter().for_each(|(path, value)| scene.set(path, value).expect("a split's settings are valid"));
+            if let Some((path, value)) = setting {
+                scene.set(path, value).expect("a split's settings are valid");
+            }
             scene
         };
         let scenes = self.aids.split.map_or_else(
@@ -261,10 +317,12 @@ impl App {
             guides: guides.collect(),
             inspect: self.inspect.clone(),
             inspected_side: is_right.into(),
+            target: self.target.clone(),
             on_cpu: self.screen.on_cpu,
             audit: std::mem::take(&mut self.needs_audit),
         });
-        (self.ordered, self.waiting_since) = (Some(wanted), Some(Instant::now()));
+        self.ordered = Some(wanted);
+        self.waiting_since = Some(Instant::now());
     }
 }
 
@@ -274,9 +332,9 @@ impl eframe::App for App {
             && self.lab.has_unsaved_changes()
             && !self.may_close
         {
-            [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)]
-                .into_iter()
-                .for_each(|command| context.send_viewport_cmd(command));
+            for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)] {
+                context.send_viewport_cmd(command);
+            }
             self.leave(Next::Quit, context);
         }
     }

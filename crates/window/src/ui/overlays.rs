@@ -25,7 +25,8 @@ impl Projector<'_> {
 
     /// The point under the pointer that is as deep in the picture as `like`.
     pub fn under(&self, pointer: Pos2, like: Vec3) -> Vec3 {
-        let (at, matrix) = ((pointer - self.rect.center()) / self.rect.size() * 2.0, self.clip_from_world.as_dmat4());
+        let at = (pointer - self.rect.center()) / self.rect.size() * 2.0;
+        let matrix = self.clip_from_world.as_dmat4();
         matrix
             .inverse()
             .project_point3(glam::dvec3(at.x.into(), (-at.y).into(), matrix.project_point3(like.into()).z))
@@ -34,7 +35,8 @@ impl Projector<'_> {
 
     fn line(&self, ends: [Vec3; 2], stroke: Stroke) {
         let [a, b] = ends.map(|end| self.clip_from_world * end.extend(1.0));
-        let (before_a, before_b) = (a.z + a.w, b.z + b.w);
+        let before_a = a.z + a.w;
+        let before_b = b.z + b.w;
         let cut = a.lerp(b, before_a / (before_a - before_b));
         if before_a > 0.0 || before_b > 0.0 {
             self.painter.line_segment(
@@ -69,13 +71,18 @@ impl Projector<'_> {
     }
 
     fn cone(&self, apex: Vec3, axis: Vec3, degrees: f32, stroke: Stroke) {
-        let ((sine, cosine), (across, up)) = (degrees.to_radians().sin_cos(), axis.normalize().any_orthonormal_pair());
+        let (sine, cosine) = degrees.to_radians().sin_cos();
+        let (across, up) = axis.normalize().any_orthonormal_pair();
         let rim = |step: u32| {
             let (y, x) = (step as f32 / 48.0 * std::f32::consts::TAU).sin_cos();
             apex + axis * cosine + (across * x + up * y) * sine * axis.length()
         };
-        (0..48).for_each(|step| self.line([rim(step), rim(step + 1)], stroke));
-        (0..48).step_by(6).for_each(|step| self.line([apex, rim(step)], stroke));
+        for step in 0..48 {
+            self.line([rim(step), rim(step + 1)], stroke);
+        }
+        for step in (0..48).step_by(6) {
+            self.line([apex, rim(step)], stroke);
+        }
     }
 
     pub fn aids(&self, lab: &Lab, aids: Aids) {
@@ -87,14 +94,18 @@ impl Projector<'_> {
             }
         }
         let reach = lab.view.map_or(4.0, |view| view.position.distance(view.target) * 0.6);
-        for light in lab.scene.lights.iter().filter(|light| aids.cones && light.on && light.r#type == LightType::Spot) {
-            let (apex, axis) =
-                (light.position_at(lab.time()), light.direction.normalize() * light.range.unwrap_or(reach));
+        for light in lab
+            .scene
+            .lights
+            .iter()
+            .filter(|light| aids.cones && light.on && light.follow.is_none() && light.r#type == LightType::Spot)
+        {
+            let apex = light.position_at(lab.time());
+            let axis = light.direction.normalize() * light.range.unwrap_or(reach);
             self.cone(apex, axis, light.cutoff, Stroke::new(1.2, theme::ACCENT.gamma_multiply(0.8)));
-            light
-                .inner
-                .into_iter()
-                .for_each(|inner| self.cone(apex, axis, inner, Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.35))));
+            if let Some(inner) = light.inner {
+                self.cone(apex, axis, inner, Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.35)));
+            }
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use super::dialogs::Next;
 use super::widgets::{Form, heading, row, segments};
-use super::{App, SPLITS, items, theme, uniforms};
+use super::{App, SPLITS, items, passes, theme, uniforms};
 use eframe::egui::{self, RichText, Slider, SliderClamping, Ui};
 use shadelab_scene::{Control, Format, Highlight, LESSONS, Shading};
 
 impl App {
     pub(super) fn panel(&mut self, ui: &mut Ui) {
-        let (origin, context) = (&self.lab.scene.origin, ui.ctx().clone());
+        let origin = &self.lab.scene.origin;
+        let context = ui.ctx().clone();
         let is_open = |index: usize| origin.format == Format::Lesson && origin.stem() == LESSONS[index];
         if let Some(lesson) = segments(ui, &LESSONS, is_open) {
             self.leave(Next::Open(LESSONS[lesson].into()), &context);
@@ -17,19 +18,22 @@ impl App {
             .frame(egui::Frame::new().inner_margin(egui::Margin { top: 10, ..Default::default() }))
             .show(ui, |ui| self.transport(ui));
         let mut edits = Vec::new();
+        let mut source = self.source();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            let (scene, mut form) = (&self.lab.scene, Form { path: String::new(), edits: &mut edits });
-            // A GLIB scene's shaders do all its lighting.
-            let is_lit = scene.origin.format != Format::Glib;
+            let scene = &self.lab.scene;
+            let mut form = Form { path: String::new(), edits: &mut edits };
+            let is_lit = scene.origin.format.saves_lists();
             uniforms::show(ui, scene, &self.audit, form.edits);
+            passes::show(ui, scene, &mut source, form.edits);
             if is_lit {
                 heading(ui, "Shading", |_| {});
                 form.choice(ui, "shading", Shading::WORDS, scene.settings.shading as usize);
-                let (terms, names) = (&scene.settings.terms, ["ambient", "diffuse", "specular"]);
+                let terms = &scene.settings.terms;
+                let names = ["ambient", "diffuse", "specular"];
                 let on = [terms.ambient, terms.diffuse, terms.specular];
-                segments(ui, &names, |term| on[term])
-                    .into_iter()
-                    .for_each(|term| form.set(&format!("terms.{}", names[term]), !on[term]));
+                if let Some(term) = segments(ui, &names, |term| on[term]) {
+                    form.set(&format!("terms.{}", names[term]), !on[term]);
+                }
                 row(ui, "highlight", |ui| {
                     form.choice(ui, "highlight", Highlight::WORDS, scene.settings.highlight as usize)
                 });
@@ -38,9 +42,11 @@ impl App {
             }
             heading(ui, "View", |_| {});
             let aids = &mut self.aids;
-            let mut switches = [&mut aids.normals, &mut aids.wireframe, &mut aids.axes, &mut aids.cones];
+            let switches = [&mut aids.normals, &mut aids.wireframe, &mut aids.axes, &mut aids.cones];
             let names = &["normals", "wireframe", "axes", "cones"][..3 + usize::from(is_lit)];
-            segments(ui, names, |index| *switches[index]).into_iter().for_each(|index| *switches[index] ^= true);
+            if let Some(index) = segments(ui, names, |index| *switches[index]) {
+                *switches[index] ^= true;
+            }
             if is_lit {
                 let split = segments(ui, &SPLITS.map(|split| split.0), |index| aids.split == Some(index));
                 aids.split = split.map_or(aids.split, |index| (aids.split != split).then_some(index));
@@ -51,12 +57,17 @@ impl App {
             form.color(ui, "background", scene.settings.background);
             if !self.warnings.is_empty() {
                 heading(ui, "Warnings", |_| {});
-                self.warnings
-                    .iter()
-                    .for_each(|warning| drop(ui.label(RichText::new(warning.to_string()).small().color(theme::FAINT))));
+                for warning in self.warnings.iter() {
+                    ui.label(RichText::new(warning.to_string()).small().color(theme::FAINT));
+                }
             }
         });
-        edits.into_iter().for_each(|edit| self.edit(edit));
+        if source != self.source() {
+            self.show_source(source);
+        }
+        for edit in edits {
+            self.edit(edit);
+        }
     }
 
     fn transport(&mut self, ui: &mut Ui) {
@@ -65,7 +76,8 @@ impl App {
                 ui.add_sized([52.0, 22.0], egui::Button::new(if self.lab.paused { "Play" } else { "Pause" })).clicked();
             ui.spacing_mut().slider_width = ui.available_width() - 66.0;
             // The scrubber covers the twenty seconds that the clock is in.
-            let (mut time, start) = (self.lab.time(), (self.lab.time() / 20.0).floor() * 20.0);
+            let mut time = self.lab.time();
+            let start = (self.lab.time() / 20.0).floor() * 20.0;
             let scrubber = Slider::new(&mut time, start..=start + 19.99)
                 .clamping(SliderClamping::Never)
                 .custom_formatter(|time, _| format!("{time:.1} s"));

@@ -6,7 +6,7 @@ use eframe::glow;
 use glam::Mat4;
 use rustc_hash::FxHashMap;
 use shadelab_base::Result;
-use shadelab_frame::{Backend, Image};
+use shadelab_frame::{Backend, Frame, Image};
 use shadelab_gl::Renderer;
 use std::sync::Arc;
 use std::time::Instant;
@@ -27,6 +27,20 @@ pub(super) struct Screen {
     /// The camera of the picture on screen.
     pub clip_from_world: Option<Mat4>,
     pub milliseconds: f32,
+    /// That of the picture on screen.
+    pub size: [u32; 2],
+}
+
+/// A picture with no side past `most`. A target's layers, side by side, can be wider than any texture.
+fn thinned(image: &Arc<ColorImage>, most: usize) -> Arc<ColorImage> {
+    let [width, height] = image.resolution();
+    let step = width.max(height).div_ceil(most);
+    if step <= 1 {
+        return image.clone();
+    }
+    let rows = image.as_raw().as_chunks::<4>().0.chunks(width).step_by(step);
+    let kept = Vec::from_iter(rows.flat_map(|row| row.iter().step_by(step)).flatten().copied());
+    Arc::new(ColorImage::from_rgba_premultiplied([width.div_ceil(step), height.div_ceil(step)], &kept))
 }
 
 impl Screen {
@@ -43,6 +57,7 @@ impl Screen {
             on_cpu: true,
             clip_from_world: None,
             milliseconds: 0.0,
+            size: [1; 2],
         };
         screen.choose_backend();
         screen
@@ -70,26 +85,37 @@ impl Screen {
         }
     }
 
+    fn upload(&mut self, index: usize, image: ColorImage, context: &egui::Context) -> Side {
+        let image = Arc::new(image);
+        self.size = image.resolution().map(|side| side as u32);
+        let mut handle = match self.sides.get(index) {
+            Some(Side::Uploaded(handle, _)) => handle.clone(),
+            _ => context.load_texture("picture", ColorImage::example(), TextureOptions::NEAREST),
+        };
+        handle.set(thinned(&image, context.input(|input| input.max_texture_side)), TextureOptions::NEAREST);
+        Side::Uploaded(handle, image)
+    }
+
     pub fn show(&mut self, shown: Shown, context: &egui::Context, frame: &mut eframe::Frame) -> Result<()> {
-        let (began, count) = (Instant::now(), shown.pictures.len());
+        let began = Instant::now();
+        let count = shown.pictures.len();
         for (index, picture) in shown.pictures.into_iter().enumerate() {
             let side = match picture {
-                Picture::Drawn(image) => {
-                    let image = Arc::new(image);
-                    let mut handle = match self.sides.get(index) {
-                        Some(Side::Uploaded(handle, _)) => handle.clone(),
-                        _ => context.load_texture("picture", ColorImage::example(), TextureOptions::NEAREST),
-                    };
-                    handle.set(image.clone(), TextureOptions::NEAREST);
-                    Side::Uploaded(handle, image)
-                }
-                Picture::Composed(composed) => {
+                Picture::Drawn(image) => self.upload(index, image, context),
+                Picture::Composed(frames) => {
                     let renderer = &mut self.renderers.as_mut().map_err(|error| error.clone())?[index];
-                    renderer.draw(&composed)?;
-                    let texture = renderer.opaque_texture().expect("it has drawn");
-                    Side::Native(
-                        *self.registered.entry(texture).or_insert_with(|| frame.register_native_glow_texture(texture)),
-                    )
+                    frames.iter().try_for_each(|composed| renderer.draw(composed))?;
+                    let last = frames.last().expect("there is a frame");
+                    if last.shown == Frame::SCREEN {
+                        let texture = renderer.opaque_texture().expect("it has drawn");
+                        self.size = last.screen().size;
+                        let register = || frame.register_native_glow_texture(texture);
+                        Side::Native(*self.registered.entry(texture).or_insert_with(register))
+                    } else {
+                        let image = renderer.read_back().to_image();
+                        let size = image.size().map(|side| side as usize);
+                        self.upload(index, ColorImage::from_rgb(size, image.pixels().as_flattened()), context)
+                    }
                 }
             };
             self.sides.splice(index..self.sides.len().min(index + 1), [side]);
@@ -120,13 +146,13 @@ impl Screen {
     }
 
     /// What [`Self::paint`] paints.
-    pub fn image(&self, divider: f32) -> Option<Image> {
+    pub fn image(&mut self, divider: f32) -> Option<Image> {
         let read = |(index, side): (usize, &Side)| match side {
             Side::Uploaded(_, image) => Image::new(
                 image.resolution().map(|side| side as u32),
                 image.as_raw().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect(),
             ),
-            Side::Native(_) => self.renderers.as_ref().expect("one of them drew it")[index].read(),
+            Side::Native(_) => self.renderers.as_mut().expect("one of them drew it")[index].read_back().to_image(),
         };
         self.sides.iter().enumerate().map(read).reduce(|left, right| {
             let width = left.size()[0] as usize;

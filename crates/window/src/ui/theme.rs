@@ -19,24 +19,28 @@ pub(super) fn apply(context: &egui::Context) {
             (TextStyle::Small, FontId::proportional(11.5)),
             (TextStyle::Monospace, FontId::monospace(12.0)),
         ]);
-        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(5.0, 6.0), vec2(7.0, 3.0));
-        (style.spacing.slider_rail_height, style.spacing.indent, style.spacing.interact_size) =
-            (4.0, 16.0, vec2(52.0, 20.0));
+        style.spacing.item_spacing = vec2(5.0, 6.0);
+        style.spacing.button_padding = vec2(7.0, 3.0);
+        style.spacing.slider_rail_height = 4.0;
+        style.spacing.indent = 16.0;
+        style.spacing.interact_size = vec2(52.0, 20.0);
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, BACKDROP);
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(112, 84, 36), Stroke::new(1.0, Color32::from_rgb(255, 226, 170)));
-        (visuals.slider_trailing_fill, visuals.indent_has_left_vline, visuals.weak_text_color) =
-            (true, false, Some(FAINT));
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = BACKDROP;
+        visuals.selection.bg_fill = Color32::from_rgb(112, 84, 36);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 226, 170));
+        visuals.slider_trailing_fill = true;
+        visuals.indent_has_left_vline = false;
+        visuals.weak_text_color = Some(FAINT);
         visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.5 };
         let widgets = &mut visuals.widgets;
-        (
-            widgets.noninteractive.fg_stroke.color,
-            widgets.noninteractive.bg_stroke.color,
-            widgets.inactive.fg_stroke.color,
-        ) = (TEXT, CONTROL, TEXT);
-        (widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) = (CONTROL.gamma_multiply(1.3), CONTROL);
+        widgets.noninteractive.fg_stroke.color = TEXT;
+        widgets.noninteractive.bg_stroke.color = CONTROL;
+        widgets.inactive.fg_stroke.color = TEXT;
+        widgets.inactive.bg_fill = CONTROL.gamma_multiply(1.3);
+        widgets.inactive.weak_bg_fill = CONTROL;
         for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
             state.corner_radius = CornerRadius::same(4);
         }

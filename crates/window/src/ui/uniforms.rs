@@ -5,54 +5,68 @@ use super::widgets::{heading, pick_color, row};
 use crate::lab::Edit;
 use eframe::egui::{self, DragValue, RichText, Slider, SliderClamping, Ui};
 use glam::DVec3;
-use shadelab_scene::{Audit, Look, Scene, Uniform};
+use shadelab_compose::Audit;
+use shadelab_scene::{Holder, Look, Scene, Uniform};
 
-/// Objects past this many get no controls of their own.
-const MOST_OBJECTS: usize = 64;
+/// Passes and objects past this many get no controls of their own.
+const MOST_HOLDERS: usize = 64;
 
-pub(super) fn show(ui: &mut Ui, scene: &Scene, audit: &Audit, edits: &mut Vec<Edit>) {
-    let mut rows = Vec::from_iter(scene.uniforms.iter().map(|(name, uniform)| (None, name, uniform)));
-    for (index, object) in scene.objects.iter().enumerate().take(MOST_OBJECTS) {
-        for (name, uniform) in object.uniforms.iter() {
-            // What all objects that have it say alike gets one control for all.
-            let mut others = scene.objects.iter().filter_map(|other| other.uniforms.get(name));
-            let shared = scene.uniforms.get(name).is_none() && others.all(|other| other == uniform);
-            if !shared || !rows.iter().any(|row| row.1 == name) {
-                rows.push(((!shared).then_some(index), name, uniform));
+struct Row<'a> {
+    holder: Holder,
+    name: &'a str,
+    uniform: &'a Uniform,
+}
+
+fn rows<'a>(scene: &'a Scene, audit: &'a Audit) -> Vec<Row<'a>> {
+    let mut rows = Vec::<Row>::new();
+    for (holder, uniforms) in scene.uniform_tables().take(1 + MOST_HOLDERS) {
+        for (name, uniform) in uniforms.iter() {
+            // What all that have it say alike gets one control for all.
+            let mut others = scene.uniform_tables().filter_map(|(_, other)| other.get(name));
+            let is_shared = scene.uniforms.get(name).is_none() && others.all(|other| other == uniform);
+            if !is_shared || !rows.iter().any(|row| row.name == name) {
+                rows.push(Row { holder: if is_shared { Holder::Scene } else { holder }, name, uniform });
             }
         }
     }
-    rows.extend(
-        audit
-            .defaults
-            .iter()
-            .filter(|(name, _)| !scene.uniform_names().any(|known| known == *name))
-            .map(|(name, uniform)| (None, name, uniform)),
-    );
-    rows.retain(|(_, name, uniform)| {
-        matches!(uniform, Uniform::Numbers { values, .. } if values.len() <= 16) && !audit.samplers.contains(*name)
+    let unset = audit.defaults.iter().filter(|(name, _)| !scene.uniform_names().any(|known| known == *name));
+    rows.extend(unset.map(|(name, uniform)| Row { holder: Holder::Scene, name, uniform }));
+    rows.retain(|row| {
+        matches!(row.uniform, Uniform::Numbers { values, .. } if values.len() <= 16)
+            && !audit.samplers.contains(row.name)
     });
-    rows.sort_by_key(|row| row.0);
+    rows.sort_by_key(|row| row.holder != Holder::Scene);
+    rows
+}
+
+pub(super) fn show(ui: &mut Ui, scene: &Scene, audit: &Audit, edits: &mut Vec<Edit>) {
+    let rows = rows(scene, audit);
     if !rows.is_empty() {
         heading(ui, "Uniforms", |_| {});
     }
-    let mut last = None;
-    for (object, name, uniform) in rows {
-        if let Some(index) = object.filter(|_| std::mem::replace(&mut last, object) != object) {
-            ui.label(RichText::new(scene.object_name(index)).small().color(theme::TEXT));
+    for group in rows.chunk_by(|a, b| a.holder == b.holder) {
+        let (title, table) = match group[0].holder {
+            Holder::Scene => (None, "uniforms".into()),
+            Holder::Object(index) => (Some(scene.object_name(index)), format!("{}.uniforms", scene.object_path(index))),
+            Holder::Pass(index) => (Some(scene.pass_name(index)), format!("{}.uniforms", scene.pass_path(index))),
+        };
+        if let Some(title) = title {
+            ui.label(RichText::new(title).small().color(theme::TEXT));
         }
-        let path =
-            object.map_or(format!("uniforms.{name}"), |index| format!("{}.uniforms.{name}", scene.object_path(index)));
-        let mut changed = uniform.clone();
-        if ui.push_id(&path, |ui| row(ui, name, |ui| control(ui, name, &mut changed, audit))).inner {
-            edits.extend(changed.plain_value().map(|value| Edit::set(path, value)));
+        for &Row { name, uniform, .. } in group {
+            let path = format!("{table}.{name}");
+            let mut changed = uniform.clone();
+            if ui.push_id(&path, |ui| row(ui, name, |ui| control(ui, name, &mut changed, audit))).inner {
+                edits.extend(changed.plain_value().map(|value| Edit::set(path, value)));
+            }
         }
     }
 }
 
 fn control(ui: &mut Ui, name: &str, uniform: &mut Uniform, audit: &Audit) -> bool {
     let Uniform::Numbers { values, range, look } = uniform else { return false };
-    let (whole, lower) = (audit.whole.contains(name), name.to_lowercase());
+    let whole = audit.whole.contains(name);
+    let lower = name.to_lowercase();
     let sounds_like_color =
         ["col", "paint", "tint", "ambient", "diffuse", "specular", "albedo"].iter().any(|word| lower.contains(word));
     match (&mut values[..], *range) {

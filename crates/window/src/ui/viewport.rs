@@ -34,25 +34,41 @@ impl App {
         let rect = response.rect;
         self.viewport.pixels = [rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()).round() as u32);
         painter.rect_filled(rect, 0.0, theme::BACKDROP);
-        self.screen.paint(&painter, rect, self.viewport.divider);
-        let projector =
-            self.screen.clip_from_world.map(|clip_from_world| Projector { painter: &painter, rect, clip_from_world });
-        projector.iter().for_each(|projector| projector.aids(&self.lab, self.aids));
+        let is_picture = self.source().is_none();
+        let size = vec2(self.screen.size[0] as f32, self.screen.size[1] as f32);
+        let shown = if is_picture {
+            rect
+        } else {
+            Rect::from_center_size(rect.center(), size * (rect.size() / size).min_elem())
+        };
+        self.screen.paint(&painter, shown, self.viewport.divider);
+        let clip_from_world = self.screen.clip_from_world.filter(|_| is_picture);
+        let projector = clip_from_world.map(|clip_from_world| Projector { painter: &painter, rect, clip_from_world });
+        if let Some(projector) = &projector {
+            projector.aids(&self.lab, self.aids);
+        }
         if !projector.is_some_and(|projector| self.drag_light(ui, &response, &projector)) {
             self.steer(ui, &response);
         }
-        self.pin(ui, &response);
-        projector.iter().for_each(|projector| self.mark_pin(projector));
+        self.pin(ui, &response, shown);
+        if let Some(projector) = &projector {
+            self.draw_vectors(projector);
+        }
+        self.mark_pin(&painter, shown);
         self.divider(ui, rect);
         self.hud(ui, rect);
     }
 
     /// Lets the user drag a light's marker. Returns whether they are.
     fn drag_light(&mut self, ui: &Ui, response: &Response, projector: &Projector) -> bool {
-        let (time, lights) = (self.lab.time(), &self.lab.scene.lights);
+        let time = self.lab.time();
+        let lights = &self.lab.scene.lights;
         let pointer =
             ui.input(|input| input.pointer.press_origin()).or(response.hover_pos()).filter(|_| !self.viewport.captured);
-        let shown = lights.iter().enumerate().filter(|(_, light)| light.on && light.r#type != LightType::Directional);
+        let shown = lights
+            .iter()
+            .enumerate()
+            .filter(|(_, light)| light.on && light.r#type != LightType::Directional && light.follow.is_none());
         let distances = shown
             .filter_map(|(index, light)| Some((projector.point(light.position_at(time))?.distance(pointer?), index)));
         let near = distances
@@ -78,14 +94,17 @@ impl App {
     }
 
     /// Pins the pixel that is clicked, or pointed at when Enter is pressed: the middle one while the mouse is captured.
-    fn pin(&mut self, ui: &Ui, response: &Response) {
+    fn pin(&mut self, ui: &Ui, response: &Response, shown: Rect) {
         let pressed = ui.input(|input| input.key_pressed(Key::Enter))
             && self.dialog.is_none()
             && ui.memory(|memory| memory.focused().is_none());
         let at = if self.viewport.captured { Some(response.rect.center()) } else { response.hover_pos() };
-        if let Some(at) = at.filter(|_| pressed || (response.clicked() && !self.lab.flies())) {
-            let at = (at - response.rect.min) * ui.pixels_per_point();
-            (self.inspect.pin, self.debugging) = (Some([at.x as u32, at.y as u32]), true);
+        if let Some(at) = at.filter(|&at| shown.contains(at) && (pressed || (response.clicked() && !self.lab.flies())))
+        {
+            let share = (at - shown.min) / shown.size();
+            let size = self.screen.size;
+            self.inspect.pin = Some([0, 1].map(|axis| ((share[axis] * size[axis] as f32) as u32).min(size[axis] - 1)));
+            self.debugging = true;
             self.capture(ui, false);
         }
     }
@@ -147,7 +166,8 @@ impl App {
         if let Some(pointer) = grip.interact_pointer_pos() {
             self.viewport.divider = ((pointer.x - rect.left()) / rect.width()).clamp(0.02, 0.98);
         }
-        let (painter, middle) = (ui.painter(), pos2(x, rect.bottom() - 40.0));
+        let painter = ui.painter();
+        let middle = pos2(x, rect.bottom() - 40.0);
         painter.vline(x, rect.y_range(), Stroke::new(1.5, theme::ACCENT));
         painter.circle(middle, 7.0, theme::BACKDROP, Stroke::new(2.0, theme::ACCENT));
         for (name, (side, anchor)) in

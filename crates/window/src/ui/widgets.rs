@@ -36,7 +36,8 @@ pub(super) fn row<T>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> 
 /// Buttons that share a row's width. Returns the one that was clicked.
 pub(super) fn segments(ui: &mut Ui, names: &[&str], is_on: impl Fn(usize) -> bool) -> Option<usize> {
     let buttons = ui.horizontal(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 3.0);
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 3.0;
         let size = egui::vec2((ui.available_width() + 3.0) / names.len() as f32 - 3.0, 22.0);
         let clicked = |&index: &usize| {
             ui.add_sized(
@@ -72,7 +73,9 @@ impl Form<'_> {
     }
 
     pub fn choice(&mut self, ui: &mut Ui, key: &str, words: &[&str], current: usize) {
-        segments(ui, words, |index| index == current).into_iter().for_each(|index| self.set(key, words[index]));
+        if let Some(index) = segments(ui, words, |index| index == current) {
+            self.set(key, words[index]);
+        }
     }
 
     pub fn flag(&mut self, ui: &mut Ui, key: &str, label: &str, mut on: bool) {
@@ -82,8 +85,8 @@ impl Form<'_> {
     }
 
     pub fn slider(&mut self, ui: &mut Ui, key: &str, mut value: f32, range: RangeInclusive<f32>) {
-        let (label, logarithmic) =
-            (key.rsplit('.').next().unwrap_or(key), *range.start() > 0.0 && range.end() / range.start() >= 100.0);
+        let label = key.rsplit('.').next().unwrap_or(key);
+        let logarithmic = *range.start() > 0.0 && range.end() / range.start() >= 100.0;
         if row(ui, label, |ui| {
             ui.add(Slider::new(&mut value, range).clamping(SliderClamping::Never).logarithmic(logarithmic)).changed()
         }) {
@@ -109,7 +112,8 @@ impl Form<'_> {
     /// A picker, and a slider for how bright the colour is.
     pub fn color(&mut self, ui: &mut Ui, key: &str, Color(mut rgb): Color) {
         let changed = row(ui, key.rsplit('.').next().unwrap_or(key), |ui| {
-            let (picked, mut level) = (pick_color(ui, &mut rgb), rgb.max_element());
+            let picked = pick_color(ui, &mut rgb);
+            let mut level = rgb.max_element();
             ui.spacing_mut().slider_width = ui.available_width();
             let slid = ui
                 .add(Slider::new(&mut level, 0.001..=1.0).clamping(SliderClamping::Never).show_value(false))

@@ -1,0 +1,77 @@
+//! Texels from picture files, and from glman's raw files.
+
+use image::ColorType;
+use shadelab_base::{Error, Place, Result, files};
+use shadelab_frame::{Format, Level, decode_picture};
+use shadelab_glsl::spirv::SamplerKind;
+use std::path::Path;
+
+/// A level that is either [`Format::RGBA8`] or [`Format::RGBA32F`].
+pub(crate) struct Decoded {
+    pub format: Format,
+    pub level: Level,
+}
+
+impl Decoded {
+    pub fn flip(&mut self) {
+        let [width, height, _] = self.level.size.map(|side| side as usize);
+        let row = width * self.format.words();
+        for layer in self.level.words.chunks_mut(row * height) {
+            let (low, high) = layer.split_at_mut(height / 2 * row);
+            for (low, high) in low.chunks_mut(row).zip(high.rchunks_mut(row)) {
+                low.swap_with_slice(high);
+            }
+        }
+    }
+
+    /// The same colours in another format, after a change to each.
+    pub fn converted(&self, format: Format, change: impl Fn([f32; 4]) -> [f32; 4]) -> Self {
+        let mut words = Vec::new();
+        for texel in self.level.words.chunks(self.format.words()) {
+            words.extend(&format.encode(change(self.format.decode(texel)))[..format.words()]);
+        }
+        Self { format, level: Level { size: self.level.size, words } }
+    }
+}
+
+pub(crate) fn is_named_picture(path: &Path) -> bool {
+    shadelab_frame::PICTURE_EXTENSIONS.contains(&files::extension(path).as_str())
+}
+
+/// A picture's top is at t = 1, except on a cube map's face.
+pub(crate) fn decode(bytes: &[u8], path: &Path, kind: SamplerKind) -> Result<Decoded> {
+    match raw(bytes, if kind == SamplerKind::D3 { 3 } else { 2 }) {
+        Ok(decoded) => return Ok(decoded),
+        Err(error) if kind == SamplerKind::D3 || (!is_named_picture(path) && bytes.get(2..4) == Some(&[0, 0])) => {
+            return Err(error.at(Place::file(path.display())));
+        }
+        Err(_) => {}
+    }
+    let picture = decode_picture(bytes, path)?;
+    let size = [picture.width(), picture.height(), 1];
+    let mut decoded = if matches!(picture.color(), ColorType::L8 | ColorType::La8 | ColorType::Rgb8 | ColorType::Rgba8)
+    {
+        let words = picture.into_rgba8().as_chunks().0.iter().map(|&rgba| u32::from_le_bytes(rgba)).collect();
+        Decoded { format: Format::RGBA8, level: Level { size, words } }
+    } else {
+        let words = picture.into_rgba32f().into_raw().into_iter().map(f32::to_bits).collect();
+        Decoded { format: Format::RGBA32F, level: Level { size, words } }
+    };
+    if kind != SamplerKind::Cube {
+        decoded.flip();
+    }
+    Ok(decoded)
+}
+
+/// glman's format: the sizes, then RGBA as bytes or as floats, which only the length tells apart.
+fn raw(bytes: &[u8], dimensions: usize) -> Result<Decoded> {
+    let parts = bytes.as_chunks::<4>().0.split_at_checked(dimensions);
+    let (header, body) = parts.ok_or_else(|| Error::input("this is too short for a raw texture"))?;
+    let size = [0, 1, 2].map(|axis| header.get(axis).map_or(1, |&side| u32::from_le_bytes(side)));
+    let count = Level::check_size(size)?;
+    let fits = |format: &Format| count > 0 && body.len() / format.words() >= count;
+    let too_short = || Error::input(format!("a raw texture of {count} texels cannot be in {} bytes", bytes.len()));
+    let format = [Format::RGBA32F, Format::RGBA8].into_iter().find(fits).ok_or_else(too_short)?;
+    let words = body[..count * format.words()].iter().map(|&word| u32::from_le_bytes(word)).collect();
+    Ok(Decoded { format, level: Level { size, words } })
+}
