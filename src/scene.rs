@@ -8,7 +8,7 @@ use shadelab_scene::parse_changes;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Something to render: a lesson, a TOML or GLIB scene, or a model.
+/// Something to render: a lesson, a TOML or GLIB scene, a lone fragment shader, or a model.
 ///
 /// It loads its meshes, textures and shaders when they are first needed, and keeps them.
 pub struct Scene {
@@ -34,7 +34,7 @@ impl Scene {
         Self { scene, composer: Composer::default(), revision: new_revision() }
     }
 
-    /// Opens a lesson by its name, or a `.toml`, `.glib` or model file.
+    /// Opens a lesson by its name, or a `.toml`, `.glib`, `.frag`, Shadertoy `.json` or model file.
     pub fn open(input: impl AsRef<Path>) -> Result<Self> {
         shadelab_formats::open(input).map(Self::new)
     }
@@ -108,7 +108,7 @@ impl Scene {
         let audit = self.composer.audit(scene)?;
         let mut warnings =
             [scene.warnings.clone(), self.composer.assets.warnings(), audit.unused, audit.unset].concat();
-        if scene.objects.is_empty() && scene.passes.iter().all(|pass| pass.fullscreen.is_none()) {
+        if scene.objects.is_empty() && !scene.is_flat() {
             warnings.push(Error::input("the scene has no objects").at(scene.place("object")));
         }
         Ok(warnings)
@@ -118,6 +118,11 @@ impl Scene {
     /// once they are loaded.
     pub fn files(&self) -> Vec<PathBuf> {
         self.composer.named_files(&self.scene).into_iter().collect()
+    }
+
+    /// With history, a picture needs all the frames before it. `tell` hears after each how many are done, of how many.
+    pub fn on_progress(&mut self, tell: impl Fn(usize, usize) + Send + Sync + 'static) {
+        self.composer.on_progress = Some(Box::new(tell));
     }
 
     /// Renders one picture. For many, keep a [`Renderer`].

@@ -8,7 +8,7 @@ use std::time::Instant;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  shadelab bench lights --size 1920x1080 --frames 50")]
 pub struct Bench {
-    /// A lesson's name, a .toml or .glib scene, or a model file
+    /// A lesson's name, a .toml or .glib scene, a .frag or Shadertoy .json shader, or a model
     input: PathBuf,
     /// How many frames to time, 1/60 s apart, after one to warm up
     #[arg(long, default_value_t = 20, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=shadelab_base::limits::FRAMES.most as i64))]

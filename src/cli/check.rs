@@ -11,7 +11,7 @@ use std::process::ExitCode;
     after_help = "Exit status: 1 if it finds something, 2 if a scene cannot be read.\n\nExample:\n  shadelab check homework/*.glib"
 )]
 pub struct Check {
-    /// Lessons' names, .toml or .glib scenes, or model files
+    /// Lessons' names, .toml or .glib scenes, .frag or Shadertoy .json shaders, or models
     #[arg(required = true)]
     input: Vec<PathBuf>,
     /// Print JSON

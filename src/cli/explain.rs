@@ -7,7 +7,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  shadelab explain lights --pixel 290,420")]
 pub struct Explain {
-    /// A lesson's name, a .toml or .glib scene, or a model file
+    /// A lesson's name, a .toml or .glib scene, a .frag or Shadertoy .json shader, or a model
     input: PathBuf,
     /// The pixel; 0,0 is the top left
     #[arg(long, value_name = "X,Y", value_parser = pixel)]

@@ -70,6 +70,7 @@ impl Options {
     pub fn open_quietly(&self, input: &Path) -> Result<Scene> {
         let mut scene = Scene::open(input)?;
         scene.apply(&self.changes())?;
+        scene.on_progress(output::catching_up());
         Ok(scene)
     }
 

@@ -22,6 +22,7 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   shadelab                                     open the window on the first lesson
+  shadelab view my.frag                        a lone fragment shader, redrawn at every save
   shadelab render lights                       write lights.png
   shadelab render lights --set spot.on=false   change any setting
   shadelab explain lights --pixel 290,420      why that pixel has its colour

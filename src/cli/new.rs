@@ -1,15 +1,15 @@
 use super::output;
 use shadelab::{Error, LESSONS, Result};
-use shadelab_base::{files, outputs, unknown};
+use shadelab_base::{outputs, unknown};
 use std::path::PathBuf;
 
-/// Copy a lesson's files into a folder, to edit them, or convert a GLIB scene to TOML
+/// Copy a lesson's files into a folder, to edit them, or convert a GLIB scene or a lone shader to TOML
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  shadelab new lights my-lights --shaders\n  shadelab new exercise phong\n  shadelab new project1.glib project1"
 )]
 pub struct New {
-    /// A lesson's name, `exercise` for the sample exercise, or a .glib file
+    /// A lesson's name, `exercise` for the sample exercise, or a .glib, .frag or .json file
     lesson: String,
     /// The folder to copy into; nothing in it is overwritten
     folder: PathBuf,
@@ -21,9 +21,12 @@ pub struct New {
 impl New {
     fn converted(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         if self.shaders {
-            return Err(Error::input("--shaders copies the built-in lighting, which a GLIB scene does not use"));
+            return Err(Error::input("--shaders copies the built-in lighting, which only a lesson takes"));
         }
         let scene = shadelab_formats::open(&self.lesson)?;
+        if scene.origin.format == shadelab_scene::Format::Toml {
+            return Err(Error::input(format!("`{}` is a TOML scene already", self.lesson)));
+        }
         let mut composer = shadelab_compose::Composer::default();
         // Loading it finds the files that its shaders include. One that does not load yet is still worth converting.
         let failure = composer.audit(&scene).err();
@@ -45,7 +48,7 @@ impl New {
     }
 
     pub fn run(self) -> Result<()> {
-        let files = if files::extension(self.lesson.as_ref()) == "glib" { self.converted()? } else { self.copied()? };
+        let files = if self.lesson.contains('.') { self.converted()? } else { self.copied()? };
         outputs::create_all(&files)?;
         for (path, _) in files {
             output::wrote(path.display());

@@ -56,3 +56,16 @@ pub fn progress(total: usize, unit: &'static str) -> indicatif::ProgressBar {
         .with_message(unit)
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
+
+/// Shows the progress through the frames that lead up to a picture, if they span about a second or more.
+pub fn catching_up() -> impl Fn(usize, usize) + Send + Sync {
+    let shown = std::sync::Mutex::new(None);
+    move |done, total| {
+        let mut shown = shown.lock().expect("no holder panics");
+        if done == total {
+            *shown = None;
+        } else if total >= shadelab_compose::FRAMES_PER_SECOND as usize - 1 {
+            shown.get_or_insert_with(|| progress(total, "earlier frames")).set_position(done as u64);
+        }
+    }
+}

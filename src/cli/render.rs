@@ -14,7 +14,7 @@ use std::path::PathBuf;
   shadelab render disco --duration 10 -o disco.gif
   shadelab render lights --show N --range -1,1")]
 pub struct Render {
-    /// A lesson's name, a .toml or .glib scene, or a model file
+    /// A lesson's name, a .toml or .glib scene, a .frag or Shadertoy .json shader, or a model
     input: PathBuf,
     /// The file to write: .png, .jpg, .exr or .hdr, or - for standard output [default: NAME.png]
     #[arg(short, long, value_name = "FILE")]

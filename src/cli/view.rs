@@ -7,7 +7,7 @@ use std::path::PathBuf;
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:\n  shadelab view lights\n  shadelab view project1.glib\n  shadelab view bunny.obj")]
 pub struct View {
-    /// A lesson's name, a .toml or .glib scene, or a model file [default: the first lesson]
+    /// A lesson's name, a .toml or .glib scene, a .frag or Shadertoy .json shader, or a model [default: the first lesson]
     input: Option<PathBuf>,
     #[command(flatten)]
     options: Options,

@@ -119,7 +119,7 @@ fn functions_from_after_glsl_330_follow_their_definitions() {
         vec2 split(float x) { int e; float m = frexp(x, e); return vec2(m, e); }
         vec2 carry(uint a, uint b) { uint c; uint sum = uaddCarry(a, b, c); return vec2(sum, c); }
         vec2 borrow(uint a, uint b) { uint c; uint rest = usubBorrow(a, b, c); return vec2(~rest, c); }
-        vec2 wide(int a, int b) { int high, low; imulExtended(a, b, high, low); return vec2(high, low); }";
+        vec2 wide(uint a, uint b) { uint high, low; umulExtended(a, b, high, low); return vec2(high, low); }";
     for (color, expected) in [
         ("bitCount(one * 0x2d), findLSB(one * 40), findMSB(one * 40), findMSB(-one)", [4.0, 3.0, 5.0, -1.0]),
         (
@@ -128,7 +128,7 @@ fn functions_from_after_glsl_330_follow_their_definitions() {
         ),
         ("split(12.0 * one), ldexp(1.5, 3 * one), fma(2.0, 3.0, float(one))", [0.75, 4.0, 12.0, 7.0]),
         ("carry(~0u, uint(3 * one)), borrow(1u, uint(3 * one))", [2.0, 1.0, 1.0, 1.0]),
-        ("wide(65536 * one, 196608), unpackUnorm2x16(packUnorm2x16(vec2(0.2, 2) * one))", [3.0, 0.0, 0.2, 1.0]),
+        ("wide(uint(65536 * one), 196608u), unpackUnorm2x16(packUnorm2x16(vec2(0.2, 2) * one))", [3.0, 0.0, 0.2, 1.0]),
         ("unpackSnorm4x8(packSnorm4x8(vec4(-2, 0, 0.5, 1) * one))", [-1.0, 0.0, 64.0 / 127.0, 1.0]),
         ("interpolateAtOffset(uv, vec2(0.25, -0.25) * one) - uv, 0, 0", [0.0625, -0.0625, 0.0, 0.0]),
     ] {

@@ -1,6 +1,7 @@
 //! What scenes name: meshes, textures and programs, each loaded once and kept until its files change.
 
 mod cache;
+mod generated;
 mod instances;
 mod meshes;
 mod noise;
@@ -15,10 +16,10 @@ mod variants;
 
 pub use instances::InstanceTable;
 pub use meshes::{Geometry, Recipe};
-pub use programs::{Compiled, ProgramSource};
+pub use programs::{Compiled, FullscreenSource, ProgramSource};
 pub use structure::{Structure, Surface};
 pub use substitutes::{Substitute, Substitutes};
-pub use textures::{Content, TextureRequest};
+pub use textures::{Content, TextureRequest, kind_of_files};
 pub use variants::Variant;
 
 use cache::Cache;

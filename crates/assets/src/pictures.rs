@@ -1,4 +1,4 @@
-//! Texels from picture files, and from glman's raw files.
+//! Texels from picture files, glman's raw files and Shadertoy's volumes.
 
 use image::ColorType;
 use shadelab_base::{Error, Place, Result, files};
@@ -40,6 +40,9 @@ pub(crate) fn is_named_picture(path: &Path) -> bool {
 
 /// A picture's top is at t = 1, except on a cube map's face.
 pub(crate) fn decode(bytes: &[u8], path: &Path, kind: SamplerKind) -> Result<Decoded> {
+    if let Some(rest) = bytes.strip_prefix(b"BIN\0") {
+        return volume(rest).map_err(|error| error.at(Place::file(path.display())));
+    }
     match raw(bytes, if kind == SamplerKind::D3 { 3 } else { 2 }) {
         Ok(decoded) => return Ok(decoded),
         Err(error) if kind == SamplerKind::D3 || (!is_named_picture(path) && bytes.get(2..4) == Some(&[0, 0])) => {
@@ -73,5 +76,29 @@ fn raw(bytes: &[u8], dimensions: usize) -> Result<Decoded> {
     let too_short = || Error::input(format!("a raw texture of {count} texels cannot be in {} bytes", bytes.len()));
     let format = [Format::RGBA32F, Format::RGBA8].into_iter().find(fits).ok_or_else(too_short)?;
     let words = body[..count * format.words()].iter().map(|&word| u32::from_le_bytes(word)).collect();
+    Ok(Decoded { format, level: Level { size, words } })
+}
+
+/// Shadertoy's format after its signature: three sizes, a byte for the channels, one for the layout, 16 bits that
+/// are 0 for bytes and 10 for floats, and the texels.
+fn volume(bytes: &[u8]) -> Result<Decoded> {
+    let cut_off = || Error::input("this volume is cut off");
+    let (header, body) = bytes.split_first_chunk::<16>().ok_or_else(cut_off)?;
+    let words = header.as_chunks::<4>().0;
+    let size = [0, 1, 2].map(|axis| u32::from_le_bytes(words[axis]));
+    let count = Level::check_size(size)?;
+    let (channels, format, width) = match words[3] {
+        [channels @ 1..=4, _, 0, 0] if count > 0 => (usize::from(channels), Format::RGBA8, 1),
+        [channels @ 1..=4, _, 10, 0] if count > 0 => (usize::from(channels), Format::RGBA32F, 4),
+        _ => return Err(Error::input("a volume has to hold texels of 1 to 4 bytes or floats")),
+    };
+    let mut words = Vec::new();
+    for texel in body.get(..count * channels * width).ok_or_else(cut_off)?.chunks(channels * width) {
+        let mut color = [0.0, 0.0, 0.0, 1.0];
+        for (channel, bytes) in color.iter_mut().zip(texel.chunks(width)) {
+            *channel = bytes.try_into().map_or(f32::from(bytes[0]) / 255.0, f32::from_le_bytes);
+        }
+        words.extend(&format.encode(color)[..format.words()]);
+    }
     Ok(Decoded { format, level: Level { size, words } })
 }

@@ -4,9 +4,11 @@ use crate::reader::Reader;
 use crate::structure::Structure;
 use crate::substitutes::Substitutes;
 use shadelab_base::{Result, files, limits};
-use shadelab_glsl::{Includes, Options, Program, SourceFile, Stage};
+use shadelab_glsl::spirv::SamplerKind;
+use shadelab_glsl::{Fullscreen, Includes, Options, Program, SourceFile, Stage};
 use shadelab_scene::embedded::{self, LIBRARY};
 use shadelab_scene::{Format, Shader};
+use shadelab_shadertoy::split_name;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -29,12 +31,22 @@ fn gstap_macros() -> Vec<(String, String)> {
 pub enum ProgramSource {
     /// A stage that it leaves out is the built-in lighting's.
     Stages(Shader),
-    /// A fragment shader that runs on every pixel.
-    Fullscreen(String),
+    Fullscreen(FullscreenSource),
+}
+
+/// A fragment shader that runs on every pixel. The fields are those of [`Fullscreen`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FullscreenSource {
+    pub file: String,
+    pub common: Option<String>,
+    pub channels: [Option<SamplerKind>; 4],
+    pub draws_faces: bool,
+    pub is_opaque: bool,
 }
 
 pub struct Compiled {
     pub program: Arc<Program>,
+    pub is_fullscreen: bool,
     pub(crate) uses_structure: bool,
 }
 
@@ -49,6 +61,7 @@ struct Sources<'a, 'b> {
 impl Sources<'_, '_> {
     /// The file `name`: one of ours, or else one beside `from`, or beside the scene.
     fn open(&self, name: &str, from: Option<&SourceFile>, extensions: &[&str]) -> Result<SourceFile> {
+        let (name, part) = split_name(name).map_or((name, None), |(file, part)| (file, Some(part)));
         let name = name.replace('\\', "/");
         let in_library = from.is_some_and(|from| from.name.starts_with(LIBRARY) && !name.contains('/'));
         if let Some(own) = name.strip_prefix(LIBRARY).or(in_library.then_some(&name)) {
@@ -71,13 +84,19 @@ impl Sources<'_, '_> {
             }
         };
         let substitute = self.substitutes.standing_in_for(&path);
-        let (path, text) = match substitute {
+        let limit = if part.is_some() { limits::SCENE_BYTES } else { limits::SHADER_BYTES };
+        let (path, mut text): (_, Arc<str>) = match substitute {
             Some(substitute) => (substitute.path.clone(), substitute.text.clone()),
-            None => (path.clone(), files::text(&reader.read(&path, limits::SHADER_BYTES)?).into()),
+            None => (path.clone(), files::text(&reader.read(&path, limit)?).into()),
         };
         // A folder of the user's that is named like our library must not pass for it.
         let shown = path.display().to_string();
-        let name = if shown.starts_with(LIBRARY) { format!("./{shown}") } else { shown };
+        let mut name = if shown.starts_with(LIBRARY) { format!("./{shown}") } else { shown };
+        if let Some(part) = part {
+            let pass = shadelab_shadertoy::Pass::named(&text, &name, part)?;
+            name += &format!("#{}", pass.name.replace(['/', '\\'], " "));
+            text = pass.code.into();
+        }
         if confined.is_some() || (substitute.is_some() && self.substitutes.confined_to.is_some()) {
             untrusted.push((name.clone(), path));
         }
@@ -96,7 +115,7 @@ impl ProgramSource {
         let own = match self {
             Self::Stages(shader) => shader.file(stage).clone(),
             Self::Fullscreen(_) if stage == Stage::Vertex => Some(format!("{LIBRARY}fullscreen.vert")),
-            Self::Fullscreen(file) => (stage == Stage::Fragment).then(|| file.clone()),
+            Self::Fullscreen(source) => (stage == Stage::Fragment).then(|| source.file.clone()),
         };
         let is_needed = matches!(stage, Stage::Vertex | Stage::Fragment);
         own.or_else(|| is_needed.then(|| format!("{LIBRARY}lit.{}", extension(stage))))
@@ -117,11 +136,20 @@ impl ProgramSource {
         }
         let macros = if matches!(self, Self::Stages(shader) if shader.gstap) { gstap_macros() } else { Vec::new() };
         let defines = Vec::from_iter(macros.iter().map(|(name, value)| (name.as_str(), value.as_str())));
-        let is_fullscreen = matches!(self, Self::Fullscreen(_));
-        let program = Program::compile(&stages, Options { defines: &defines, includes: &sources, is_fullscreen })?;
+        let fullscreen = match self {
+            Self::Stages(_) => None,
+            Self::Fullscreen(source) => Some(Fullscreen {
+                common: source.common.as_ref().map(|name| sources.open(name, None, &["glsl"])).transpose()?,
+                channels: source.channels,
+                draws_faces: source.draws_faces,
+                is_opaque: source.is_opaque,
+            }),
+        };
+        let options = Options { defines: &defines, includes: &sources, fullscreen: fullscreen.as_ref() };
+        let program = Program::compile(&stages, options)?;
         let mut files = program.shaders.iter().flat_map(|shader| shader.map.files());
         let uses_structure = files.any(|file| file.name == STRUCTURE_FILE);
-        Ok(Compiled { program: Arc::new(program), uses_structure })
+        Ok(Compiled { program: Arc::new(program), is_fullscreen: fullscreen.is_some(), uses_structure })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Textures from files, from typed-in numbers, and from nothing.
 
+use crate::generated::Generated;
 use crate::noise;
 use crate::pictures::{Decoded, decode, is_named_picture};
 use crate::reader::Reader;
@@ -46,6 +47,9 @@ impl TextureRequest {
             }
             Content::Noise(side) => noise(reader, kind, *side),
             Content::Picture(picture) => map(reader, picture),
+            Content::Given(Texels::Files(names)) if let Some(generated) = Generated::named(names) => {
+                Decoded { format: Format::RGBA8, level: generated?.level(kind)? }
+            }
             Content::Given(Texels::Files(names)) => from_files(reader, names, kind)?,
             Content::Given(Texels::Typed(typed)) => from_numbers(typed),
         };
@@ -66,6 +70,17 @@ impl TextureRequest {
             texture.build_levels(texture.full_levels());
         }
         Ok(texture)
+    }
+}
+
+/// The kind of sampler that files are most likely meant for.
+pub fn kind_of_files(names: &[String]) -> SamplerKind {
+    match names {
+        _ if let Some(Ok(generated)) = Generated::named(names) => generated.usual_kind(),
+        [only] if shadelab_base::files::extension(only.as_ref()) == "bin" => SamplerKind::D3,
+        [_, _, _, _, _, _] => SamplerKind::Cube,
+        [_, _, ..] => SamplerKind::D3,
+        _ => SamplerKind::D2,
     }
 }
 

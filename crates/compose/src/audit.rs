@@ -1,14 +1,16 @@
 //! Compares what a scene's shaders want with what the scene gives them.
 
+use crate::built_in::BuiltIn;
 use crate::placed::Placed;
 use crate::plan::Plan;
+use crate::samplers::Found;
 use crate::uniforms::Writer;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadelab_assets::InstanceTable;
 use shadelab_base::{Error, ErrorKind, Place, Result, nearest};
 use shadelab_frame::{Channel, Mesh};
 use shadelab_glsl::spirv::Scalar;
-use shadelab_scene::{Look, Scene, Uniform, Uniforms};
+use shadelab_scene::{KEYBOARD, Look, Scene, Uniform, Uniforms};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A suggestion costs a look at every name, and nobody reads on past this many.
@@ -29,8 +31,10 @@ pub struct Audit {
     pub whole: BTreeSet<String>,
     pub flags: BTreeSet<String>,
     pub samplers: BTreeSet<String>,
-    /// Whether any shader uses the time.
+    /// Whether any shader uses the time, the mouse, or the keyboard.
     pub uses_time: bool,
+    pub uses_mouse: bool,
+    pub uses_keyboard: bool,
     /// For each pass and each program by its address, the uniforms that are left to its objects, less those reported.
     open: FxHashMap<(usize, usize), Vec<usize>>,
     /// The attributes that shaders read, and those that objects have values for, each at the first such object's key.
@@ -99,8 +103,10 @@ impl Audit {
         }
         self.open.insert(key, open);
         for sampler in plan.program.interface.samplers.iter().filter(|sampler| sampler.read) {
-            if writer.find(sampler)?.is_none() {
-                self.report_unset(&sampler.name, &sampler.place, "black");
+            match writer.find(sampler)? {
+                None => self.report_unset(&sampler.name, &sampler.place, "black"),
+                Some(Found::Uniform(_, texture)) => self.uses_keyboard |= texture.files() == [KEYBOARD],
+                Some(_) => {}
             }
         }
         let of_instances = instances.iter().flat_map(|table| &table.columns).map(|column| (&column.name, "instances"));
@@ -127,12 +133,15 @@ impl Audit {
             built_in.value(moment, placed).is_none_or(|value| value.fits(&interface.uniforms[*index]))
         });
         let set = Coverage::of(plan, given.chain(fed.map(|(index, _)| *index)));
+        for (_, built_in) in &plan.built_in {
+            self.uses_time |= matches!(built_in, BuiltIn::Clock(_));
+            self.uses_mouse |= matches!(built_in, BuiltIn::Mouse(_));
+        }
         let mut open = Vec::new();
         for (index, uniform) in interface.uniforms.iter().enumerate() {
             if uniform.name.starts_with("gl_") {
                 continue;
             }
-            self.uses_time |= uniform.used && matches!(uniform.name.as_str(), "u_time" | "u_frame" | "Timer");
             match uniform.kind.scalar {
                 Scalar::Int | Scalar::Uint => _ = self.whole.insert(uniform.name.clone()),
                 Scalar::Bool => _ = self.flags.insert(uniform.name.clone()),

@@ -10,6 +10,11 @@ use shadelab_scene::{Color, Diffuse, Light, LightType};
 #[derive(Clone, Copy)]
 pub(crate) enum BuiltIn {
     Frame(fn(&Moment) -> Quantity),
+    /// As `Frame`, for what changes with the time, or with the mouse.
+    Clock(fn(&Moment) -> Quantity),
+    Mouse(fn(&Moment) -> Quantity),
+    /// The size of the texture of the sampler at that index, which is known only once that is loaded.
+    TextureSize(usize),
     Object(fn(&Moment, &Placed) -> Quantity),
     /// One of the old matrices.
     Matrix {
@@ -34,7 +39,8 @@ impl BuiltIn {
     pub fn value(self, moment: &Moment, placed: &Placed) -> Option<Quantity> {
         let old_light = |index: usize| moment.world.lights.get(index).filter(|light| light.on);
         Some(match self {
-            Self::Frame(value) => value(moment),
+            Self::Frame(value) | Self::Clock(value) | Self::Mouse(value) => value(moment),
+            Self::TextureSize(_) => return None,
             Self::Object(value) => value(moment, placed),
             Self::Matrix { matrix, inverted, transposed } => {
                 let matrix = if inverted { matrix(moment, placed).inverse() } else { matrix(moment, placed) };
@@ -83,10 +89,10 @@ impl BuiltIn {
             "u_projection" | "projection" => Self::Frame(|moment| moment.matrices.clip_from_view.into()),
             "u_view_projection" => Self::Frame(|moment| moment.matrices.clip_from_world().into()),
             "u_eye" | "viewPos" => Self::Frame(|moment| moment.view.position.into()),
-            "u_time" => Self::Frame(|moment| (moment.world.time as f32).into()),
+            "u_time" => Self::Clock(|moment| (moment.world.time as f32).into()),
             "u_resolution" => Self::Frame(|moment| Quantity::vector(&moment.run.size.map(|side| side as f32))),
-            "u_frame" => Self::Frame(|moment| (moment.world.frame_number as f32).into()),
-            "Timer" => Self::Frame(|moment| {
+            "u_frame" => Self::Clock(|moment| (moment.world.frame_number as f32).into()),
+            "Timer" => Self::Clock(|moment| {
                 let periods = moment.world.time / moment.world.scene.settings.timer_period;
                 (periods.rem_euclid(1.0) as f32).into()
             }),

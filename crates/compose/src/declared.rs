@@ -34,7 +34,7 @@ impl Composer {
                 let first = path.split('.').next().unwrap_or_default();
                 let is_near_a_setting = nearest(first, resolver.first_words()).is_some();
                 let is_near_a_uniform = nearest(path, names.iter().filter(|name| !name.starts_with("u_"))).is_some();
-                if names.contains(path) {
+                if names.contains(path) || names.contains(path.rsplit_once('.').map_or(path, |(name, _)| name)) {
                     Ok(format!("uniforms.{path}"))
                 } else if is_near_a_uniform && !is_near_a_setting {
                     Err(Error::input(unknown("setting", path, &names)))

@@ -6,7 +6,7 @@ use crate::plan::{Plan, Plans};
 use crate::targets::Targets;
 use crate::uniforms::{Shared, Writer};
 use crate::world::Moment;
-use crate::{attributes, translucent};
+use crate::{attributes, fullscreen, translucent};
 use glam::{Mat4, Vec3};
 use rustc_hash::FxHashMap;
 use shadelab_assets::{Assets, InstanceTable, ProgramSource, Recipe, Structure, Surface, Variant};
@@ -143,7 +143,8 @@ impl<'d> Drawer<'d> {
     fn add_fullscreen<'a>(&mut self, batch: &mut Batch<'a>, file: &str, placed: &Placed<'a>) -> Result<()> {
         let moment = batch.moment;
         let scene = moment.world.scene;
-        let plan = self.plan(moment, ProgramSource::Fullscreen(file.into()), Surface::default());
+        let plan =
+            self.plan(moment, ProgramSource::Fullscreen(fullscreen::source(moment, file, placed)), Surface::default());
         let plan = plan.map_err(|error| error.at(scene.place(&format!("pass.{}.fullscreen", moment.pass_index))))?;
         let state = moment.pass.state.over(State { depth_test: Test::Always, depth_write: false, ..State::default() });
         let name = scene.pass_name(moment.pass_index).into();
@@ -234,13 +235,16 @@ impl<'d> Drawer<'d> {
             Entry::Vacant(entry) => entry.insert(writer.shared()?),
         };
         let textures = interface.samplers.iter().map(|sampler| writer.texture(sampler, batch.targets, self.assets));
+        let mut uniforms = writer.blocks(shared)?;
+        let textures = textures.collect::<Result<Vec<_>>>()?;
+        writer.write_texture_sizes(&textures, batch.targets, &mut uniforms)?;
         Ok(Draw {
             name: parts.name.clone(),
             instances: count,
             program: plan.program.clone(),
             attributes: attributes::sources(wanted, &mesh, placed.object),
-            uniforms: writer.blocks(shared)?,
-            textures: textures.collect::<Result<_>>()?,
+            uniforms,
+            textures,
             state,
             is_fullscreen: false,
             mesh,

@@ -12,6 +12,7 @@ mod bindings;
 mod built_in;
 mod declared;
 mod draws;
+mod fullscreen;
 mod placed;
 mod plan;
 mod quantity;
@@ -25,7 +26,7 @@ mod world;
 
 pub use audit::Audit;
 pub use draws::Placement;
-pub use timeline::{FRAMES_PER_SECOND, Timeline};
+pub use timeline::{FRAMES_PER_SECOND, Timeline, frame_at, time_of};
 pub use view::View;
 
 use draws::Drawer;
@@ -44,6 +45,8 @@ use world::World;
 #[derive(Default)]
 pub struct Composer {
     pub assets: Assets,
+    /// Told how many of the frames that lead up to a picture have been drawn, and how many there are.
+    pub on_progress: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
     plans: Plans,
 }
 
@@ -75,8 +78,13 @@ impl Composer {
         mut draw: impl FnMut(Frame) -> Result<()>,
     ) -> Result<Composition> {
         let mut advanced = std::mem::take(timeline);
-        for earlier in advanced.advance(scene, time)? {
-            draw(self.frame(scene, earlier)?)?;
+        let earlier = advanced.advance(scene, time)?;
+        let count = earlier.len();
+        for (time, done) in earlier.zip(1..) {
+            draw(self.frame(scene, time)?)?;
+            if let Some(tell) = &self.on_progress {
+                tell(done, count);
+            }
         }
         let composition = self.composition(scene, time)?;
         *timeline = advanced;

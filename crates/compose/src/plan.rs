@@ -2,6 +2,7 @@
 
 use crate::attributes::Meaning;
 use crate::built_in::BuiltIn;
+use crate::fullscreen;
 use rustc_hash::FxHashMap;
 use shadelab_assets::Compiled;
 use shadelab_base::{Error, ErrorKind, Result};
@@ -32,7 +33,7 @@ impl Plans {
     pub fn get(&mut self, compiled: &Arc<Compiled>) -> Result<Arc<Plan>> {
         let (_, plan) = match self.0.entry(Arc::as_ptr(compiled) as usize) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert((Arc::downgrade(compiled), Arc::new(Plan::new(&compiled.program)?))),
+            Entry::Vacant(entry) => entry.insert((Arc::downgrade(compiled), Arc::new(Plan::new(compiled)?))),
         };
         Ok(plan.clone())
     }
@@ -58,7 +59,10 @@ fn input_of(geometry: &Shader) -> Topology {
 }
 
 impl Plan {
-    fn new(program: &Arc<Program>) -> Result<Self> {
+    fn new(compiled: &Compiled) -> Result<Self> {
+        let program = &compiled.program;
+        let of_fullscreen =
+            |name: &str| fullscreen::built_in(name, &program.interface.samplers).filter(|_| compiled.is_fullscreen);
         let evaluation = program.shader(Stage::TessEvaluation);
         if let Some(control) = program.shader(Stage::TessControl).filter(|_| evaluation.is_none()) {
             let message = "a tessellation control shader needs an evaluation shader after it";
@@ -75,7 +79,8 @@ impl Plan {
                     }
                 }
             }
-            if let Some(found) = names(uniform).find_map(|name| BuiltIn::named(name)).filter(|_| uniform.used) {
+            let found = names(uniform).find_map(|name| of_fullscreen(name).or_else(|| BuiltIn::named(name)));
+            if let Some(found) = found.filter(|_| uniform.used) {
                 built_in.push((index, found));
             }
         }

@@ -11,6 +11,8 @@ pub(crate) struct Quantity {
     numbers: [f32; 16],
     rows: usize,
     is_matrix: bool,
+    /// Whether a vector of any length takes as many of its numbers as it has room for.
+    is_elastic: bool,
 }
 
 impl Quantity {
@@ -19,7 +21,12 @@ impl Quantity {
             numbers: std::array::from_fn(|index| numbers.get(index).copied().unwrap_or(1.0)),
             rows: numbers.len(),
             is_matrix: false,
+            is_elastic: false,
         }
+    }
+
+    pub fn elastic(numbers: &[f32]) -> Self {
+        Self { is_elastic: true, ..Self::vector(numbers) }
     }
 
     pub fn direction(vector: Vec3) -> Self {
@@ -46,6 +53,7 @@ impl Quantity {
     pub fn fits(&self, uniform: &Uniform) -> bool {
         match (self.is_matrix, uniform.kind.columns, uniform.kind.rows) {
             (true, columns, rows) => columns >= 3 && rows >= 3,
+            (false, columns, rows) if self.is_elastic => columns == 1 && rows > 1,
             (false, columns, rows) => columns == 1 && (self.rows == rows || self.rows == 1 || self.rows.min(rows) == 3),
         }
     }
@@ -82,7 +90,7 @@ impl From<Vec3> for Quantity {
 
 impl From<Mat4> for Quantity {
     fn from(matrix: Mat4) -> Self {
-        Self { numbers: matrix.to_cols_array(), rows: 4, is_matrix: true }
+        Self { numbers: matrix.to_cols_array(), rows: 4, is_matrix: true, is_elastic: false }
     }
 }
 

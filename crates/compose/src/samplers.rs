@@ -1,5 +1,8 @@
 //! Gives each sampler its texture: by its name, or else by its unit.
 
+use crate::built_in::BuiltIn;
+use crate::fullscreen::keyboard_texture;
+use crate::quantity::Quantity;
 use crate::targets::Targets;
 use crate::uniforms::{Given, Writer};
 use shadelab_assets::{Assets, Content, TextureRequest};
@@ -7,7 +10,8 @@ use shadelab_base::{Error, Result};
 use shadelab_frame::{Binding, Encoding, Format, Sampling, TextureSource, Wrap};
 use shadelab_glsl::Sampler;
 use shadelab_glsl::spirv::SamplerKind;
-use shadelab_scene::{Filter, Texture, Uniform, Unit};
+use shadelab_scene::{Filter, KEYBOARD, Texture, Uniform, Unit};
+use std::sync::Arc;
 
 /// What a sampler reads.
 pub(crate) enum Found<'a> {
@@ -26,7 +30,7 @@ pub(crate) enum Found<'a> {
 fn sampling(texture: &Texture, kind: SamplerKind) -> Sampling {
     Sampling {
         linear: texture.filter() != Filter::Nearest,
-        mipmaps: texture.filter() == Filter::Trilinear,
+        mipmaps: texture.mipmaps && texture.filter() == Filter::Trilinear,
         wrap: if kind == SamplerKind::Cube { Wrap::Clamp } else { texture.wrap() },
         border: texture.border.unwrap_or_default().0,
         snaps: false,
@@ -46,7 +50,7 @@ fn of_target(sampler: &Sampler, texture: &Texture, index: usize, targets: &Targe
         _ if sampler.is_shadow && target.format != Format::DEPTH => "a target with `format = \"depth\"`",
         _ => {
             let mut sampling = sampling(texture, sampler.kind);
-            sampling.mipmaps = target.levels > 1;
+            sampling.mipmaps = texture.mipmaps && target.levels > 1;
             sampling.snaps = matches!(target.format.encoding, Encoding::Half | Encoding::Float);
             if target.format.channels < 4 {
                 sampling.border[3] = 1.0;
@@ -129,9 +133,45 @@ impl<'w> Writer<'w, '_> {
         Ok(found)
     }
 
+    fn samplers(&self) -> &'w [Sampler] {
+        &self.plan.program.interface.samplers
+    }
+
+    /// Each uniform that holds a texture's size, and that texture's sampler, by their indices.
+    fn measured(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.plan.built_in.iter().filter_map(|&(uniform, built_in)| match built_in {
+            BuiltIn::TextureSize(sampler) => Some((uniform, sampler)),
+            _ => None,
+        })
+    }
+
+    /// The size of a sampler that has no texture stays 0.
+    pub fn write_texture_sizes(
+        &self,
+        textures: &[Binding],
+        targets: &Targets,
+        blocks: &mut [Arc<[u32]>],
+    ) -> Result<()> {
+        for (uniform, index) in self.measured() {
+            let uniform = &self.plan.program.interface.uniforms[uniform];
+            let sampler = &self.samplers()[index];
+            let [width, height, depth] = match &textures[index].source {
+                TextureSource::Loaded(texture) => texture.levels[0].size,
+                &TextureSource::Target(target) => [targets.all[target].size[0], targets.all[target].size[1], 1],
+            };
+            let size = [width, height, if sampler.kind == SamplerKind::D3 { depth } else { 1 }];
+            if self.find(sampler)?.is_some() && self.moment.given(self.placed, &uniform.name).is_none() {
+                let size = Quantity::elastic(&size.map(|side| side as f32));
+                size.write(uniform, Arc::make_mut(&mut blocks[uniform.block]))?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn texture(&self, sampler: &'w Sampler, targets: &Targets, assets: &mut Assets) -> Result<Binding> {
         let scene = self.moment.world.scene;
-        let found = if sampler.used { self.find(sampler)? } else { None };
+        let is_measured = || self.measured().any(|(_, index)| self.samplers()[index].name == sampler.name);
+        let found = if sampler.used || is_measured() { self.find(sampler)? } else { None };
         let mut load = |content: Content, sampling: Sampling, texture: Option<&Texture>| {
             let request = TextureRequest {
                 content,
@@ -145,6 +185,10 @@ impl<'w> Writer<'w, '_> {
         };
         let binding = match &found {
             Some(Found::Uniform(_, texture) | Found::Unit { texture, .. }) => match &texture.texture {
+                Some(_) if texture.files() == [KEYBOARD] && sampler.kind == SamplerKind::D2 => Ok(Binding {
+                    source: TextureSource::Loaded(Arc::new(keyboard_texture(&scene.live.keyboard))),
+                    sampling: sampling(texture, sampler.kind),
+                }),
                 Some(texels) => load(Content::Given(texels.clone()), sampling(texture, sampler.kind), Some(texture)),
                 None => {
                     of_target(sampler, texture, targets.index(texture.target.as_deref().unwrap_or_default()), targets)

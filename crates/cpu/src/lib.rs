@@ -33,6 +33,8 @@ use shadelab_frame::{Backend, Draw, Frame, Readback, Scheduler, Step, Texture, T
 use shadelab_glsl::spirv::SamplerKind;
 use shadelab_vm::{Machine, Probe, Sampled};
 use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use store::Store;
 use surface::Surface;
 use waves::Waves;
@@ -49,6 +51,7 @@ pub struct Cpu {
     stores: Vec<Store>,
     /// The target that the last frame shows.
     shown: usize,
+    interrupt: Arc<AtomicBool>,
 }
 
 fn textures<'a>(draw: &'a Draw, stores: &'a [Store]) -> impl Iterator<Item = Sampled<'a>> {
@@ -97,6 +100,11 @@ impl Cpu {
         self.pipelines.forget_unused();
         self.waves.meshlets.forget_unused();
         drawn
+    }
+
+    /// A flag that makes each frame fail at its next tile, for as long as it is set.
+    pub fn set_interrupt(&mut self, flag: Arc<AtomicBool>) {
+        self.interrupt = flag;
     }
 
     /// The IR of the shaders that it has compiled, as text.
@@ -185,6 +193,7 @@ impl Cpu {
         let formats =
             Vec::from_iter(pass.colors.iter().map(|color| color.map(|color| frame.targets[color.target].format)));
         let mut surface = Surface::take(frame, index, usage, &mut self.stores, observer.and_then(Observer::focus));
+        surface.interrupt = self.interrupt.clone();
         let mut start = 0;
         loop {
             let mut end = start;

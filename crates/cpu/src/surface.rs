@@ -7,8 +7,10 @@ use crate::prepared::Prepared;
 use crate::store::{Store, grid_of, lives_in_tiles};
 use crate::tile::{Attachments, Kept, Layout, Start, Tile, TileAttachment, Work};
 use rayon::prelude::*;
-use shadelab_base::Result;
+use shadelab_base::{Error, Result};
 use shadelab_frame::{Attachment, Frame, Texture, Usage};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// An attachment, whose memory has been taken out of its store for the time of the pass.
 struct Taken {
@@ -30,6 +32,7 @@ struct Band<'a> {
 
 pub(crate) struct Surface {
     pub grid: Grid,
+    pub interrupt: Arc<AtomicBool>,
     /// The colours by location, and then the depth.
     taken: Vec<Option<Taken>>,
     /// The one pixel that matters, if only one does.
@@ -101,7 +104,7 @@ impl Surface {
         if first.layer.is_some() {
             grid.layers = 1;
         }
-        Self { grid, taken, focus }
+        Self { grid, interrupt: Arc::default(), taken, focus }
     }
 
     pub fn give_back(self, frame: &Frame, rebuilds_levels: bool, usage: &[Usage], stores: &mut [Store]) {
@@ -158,6 +161,9 @@ impl Surface {
             first_error(tiles.map(|(column, (mut attachments, bin))| {
                 if focus.is_some_and(|tile| tile != [column, row]) {
                     return Ok(());
+                }
+                if self.interrupt.load(Ordering::Relaxed) {
+                    return Err(Error::input("the frame was interrupted"));
                 }
                 if bin.is_empty() {
                     for attachment in attachments.colors.iter_mut().flatten().chain(&mut attachments.depth) {

@@ -1,5 +1,8 @@
 //! glslang's log as data. Nothing else reads its words.
 
+use crate::{SourceMap, user_name};
+use shadelab_base::{Error, ErrorKind};
+
 /// The start of the `#error` that stands for an include that failed; that failure's number follows.
 pub(crate) const FAILED_INCLUDE: &str = "sl_failed_include_";
 
@@ -38,6 +41,13 @@ impl Complaint {
         let words = message.trim().trim_start_matches("'' :").split_whitespace();
         let message = words.collect::<Vec<_>>().join(" ").replace("' : ", "': ");
         Self { line, cause: cause_of(&message).unwrap_or(Cause::Other), message }
+    }
+
+    /// It as an error, in the user's names and at the user's line.
+    pub fn explained(self, map: &SourceMap) -> Error {
+        // A complaint about the end of the text, such as a missing brace, belongs to the last line.
+        let nearby = |line: u32| (line.saturating_sub(4)..=line).rfind(|&line| map.origin(line).is_some());
+        Error::new(ErrorKind::Shader, user_name(&self.message)).at(map.place(self.line.and_then(nearby).unwrap_or(0)))
     }
 }
 

@@ -15,6 +15,7 @@ mod empty_arguments;
 mod glslang;
 mod guard;
 mod lifetimes;
+mod preprocess;
 mod program;
 mod reflect;
 mod source;
@@ -24,7 +25,7 @@ mod varying;
 
 pub use dialect::user_name;
 pub use driver::{DriverNeeds, DriverStage, WIDE_LINE_UNIFORM};
-pub use program::{Options, Program, Shader, Stage};
+pub use program::{Fullscreen, Options, Program, Shader, Stage};
 pub use reflect::{Attribute, Block, Interface, Sampler, Storage, Uniform};
 pub use source::{Includes, SourceFile, SourceMap};
 pub use varying::{Interpolation, PointInPixel, Varying};

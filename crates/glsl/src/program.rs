@@ -1,12 +1,13 @@
 //! Compiles a program's stages, each at the lowest GLSL version that accepts it.
 
-use crate::complaint::{Cause, Complaint};
+use crate::complaint::Complaint;
 use crate::dialect::{self, Unit};
 use crate::glslang;
-use crate::source::{Includes, Joined, SourceFile, SourceMap, declared_version};
-use crate::spirv::{BuiltIn, Global, Instruction, Module, Op, StorageClass};
+use crate::preprocess::preprocess;
+use crate::source::{Includes, SourceFile, SourceMap, declared_version};
+use crate::spirv::{BuiltIn, Global, Instruction, Module, Op, SamplerKind, StorageClass};
 use crate::token::{self, Token};
-use crate::{Interface, Varying, empty_arguments, guard, user_name, varying};
+use crate::{Interface, Varying, varying};
 use rustc_hash::FxHashMap;
 use shadelab_base::{Error, ErrorKind, Place, Result};
 
@@ -35,9 +36,21 @@ pub struct Options<'a> {
     /// Macros that every stage starts with.
     pub defines: &'a [(&'a str, &'a str)],
     pub includes: &'a dyn Includes,
-    /// Whether the vertex shader is to give each `vec2` input of the fragment shader its place on the screen, from
-    /// (0, 0) at the bottom left to (1, 1).
-    pub is_fullscreen: bool,
+    pub fullscreen: Option<&'a Fullscreen>,
+}
+
+/// What a full-screen pass says of its fragment shader. That may follow Shadertoy's convention, and each of its
+/// `vec2` inputs gets the place on the screen, from (0, 0) at the bottom left to (1, 1).
+#[derive(Clone, Debug, Default)]
+pub struct Fullscreen {
+    /// What comes before its own text.
+    pub common: Option<SourceFile>,
+    /// What is on `iChannel0` to `iChannel3`.
+    pub channels: [Option<SamplerKind>; 4],
+    /// Whether it runs for each face of a cube.
+    pub draws_faces: bool,
+    /// Whether nothing reads its alpha.
+    pub is_opaque: bool,
 }
 
 /// One compiled stage.
@@ -51,6 +64,8 @@ pub struct Shader {
     pub map: SourceMap,
     pub inputs: Vec<Varying>,
     pub outputs: Vec<Varying>,
+    /// Whether its dialect promises that variables start at 0, so that reading one first is no mistake.
+    pub starts_at_zero: bool,
     pub(crate) unit: Unit,
     declared_at: FxHashMap<String, u32>,
     discards: bool,
@@ -99,13 +114,13 @@ impl Shader {
         location == 0 || self.color_output(location).is_some()
     }
 
-    fn compile(mut unit: Unit, map: SourceMap) -> Result<Self> {
+    fn compile(mut unit: Unit, map: SourceMap, is_shadertoy: bool) -> Result<Self> {
         unit.check_calls().map_err(|error| error.at(map.place(0)))?;
         let mut compiled = lowest_version(unit.stage, &unit.spirv_tokens());
-        if compiled.is_err() && unit.repair(declared_version(&map.files()[0].text).is_none()) {
+        if compiled.is_err() && unit.repair(!is_shadertoy && declared_version(&map.files()[0].text).is_none()) {
             compiled = lowest_version(unit.stage, &unit.spirv_tokens());
         }
-        let (version, binary) = compiled.map_err(|complaint| explain(complaint, &map))?;
+        let (version, binary) = compiled.map_err(|complaint| complaint.explained(&map))?;
         let module =
             Module::parse(&binary).map_err(|message| Error::new(ErrorKind::Shader, message).at(map.place(0)))?;
         let declared_at = unit.declarations().map(|(name, line)| (name.to_owned(), line)).collect();
@@ -118,6 +133,7 @@ impl Shader {
             map,
             inputs: Vec::new(),
             outputs: Vec::new(),
+            starts_at_zero: is_shadertoy,
             unit,
             declared_at,
             discards,
@@ -137,11 +153,18 @@ impl Program {
     /// Compiles `sources`, which come in pipeline order and hold a vertex and a fragment shader.
     pub fn compile(sources: &[(Stage, SourceFile)], options: Options) -> Result<Self> {
         crate::with_deep_stack(|| {
-            let stages = sources.iter().map(|(stage, file)| preprocess(*stage, file, options));
-            let (stages, maps): (Vec<_>, Vec<_>) = stages.collect::<Result<_>>()?;
+            let mut stages = Vec::new();
+            let mut maps = Vec::new();
+            let mut is_shadertoy = false;
+            for (stage, file) in sources {
+                let preprocessed = preprocess(*stage, file, options)?;
+                is_shadertoy |= preprocessed.is_shadertoy;
+                stages.push((*stage, preprocessed.tokens));
+                maps.push(preprocessed.map);
+            }
             let mut program = Self { shaders: Vec::new(), interface: Interface::new() };
-            for (unit, map) in dialect::translate(stages, options.is_fullscreen).into_iter().zip(maps) {
-                let mut shader = Shader::compile(unit, map)?;
+            for (unit, map) in dialect::translate(stages, options.fullscreen, is_shadertoy).into_iter().zip(maps) {
+                let mut shader = Shader::compile(unit, map, is_shadertoy)?;
                 program.interface.add(&shader, &shader.unit.bindings)?;
                 shader.inputs = shader.varyings(StorageClass::Input);
                 shader.outputs = shader.varyings(StorageClass::Output);
@@ -163,7 +186,7 @@ impl Program {
         let source = |stage: Stage, text: &str| (stage, SourceFile { name: stage.name().into(), text: text.into() });
         Self::compile(
             &[source(Stage::Vertex, vertex), source(Stage::Fragment, fragment)],
-            Options { defines: &[], includes: &Nothing, is_fullscreen: false },
+            Options { defines: &[], includes: &Nothing, fullscreen: None },
         )
     }
 
@@ -181,24 +204,6 @@ impl Program {
     }
 }
 
-fn preprocess(stage: Stage, file: &SourceFile, options: Options) -> Result<((Stage, Vec<Token>), SourceMap)> {
-    let joined = Joined::new(file, options.defines, options.includes)?;
-    guard::check_expansion(&joined.text, &joined.map)?;
-    let text =
-        glslang::preprocess(stage, &empty_arguments::padded(&joined.text)).map_err(|complaint| {
-            match complaint.cause {
-                Cause::FailedInclude(index) if index < joined.failures.len() => joined.failures[index].clone(),
-                _ => explain(complaint, &joined.map),
-            }
-        })?;
-    let tokens = token::tokenize(&empty_arguments::unpadded(&text));
-    guard::check_depth(&tokens, &joined.map)?;
-    if !tokens.iter().any(|token| token.text == "main") {
-        return Err(Error::new(ErrorKind::Shader, "this shader has no `main` function").at(joined.map.place(0)));
-    }
-    Ok(((stage, tokens), joined.map))
-}
-
 fn lowest_version(stage: Stage, tokens: &[Token]) -> Result<(u32, Vec<u32>), Complaint> {
     let attempt = |version| glslang::compile(stage, &token::print(version, tokens)).map(|binary| (version, binary));
     // glslang has this function in every version, but drivers only from 400.
@@ -210,12 +215,4 @@ fn lowest_version(stage: Stage, tokens: &[Token]) -> Result<(u32, Vec<u32>), Com
         let mut between = [400, 410, 420, 430, 440, 450].into_iter().filter(|&version| version > lowest);
         Ok(between.find_map(|version| attempt(version).ok()).unwrap_or(newest))
     })
-}
-
-fn explain(complaint: Complaint, map: &SourceMap) -> Error {
-    // A complaint about the end of the text, such as a missing brace, belongs to the last line.
-    let line = complaint.line.and_then(|line| {
-        [line, line.saturating_sub(1), line.saturating_sub(2)].into_iter().find(|&line| map.origin(line).is_some())
-    });
-    Error::new(ErrorKind::Shader, user_name(&complaint.message)).at(map.place(line.unwrap_or(0)))
 }

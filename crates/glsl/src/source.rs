@@ -3,7 +3,7 @@
 //! The map is ours because drivers reject `#line` with a name, and SPIR-V loses a numeric file.
 
 use crate::complaint::FAILED_INCLUDE;
-use crate::empty_arguments;
+use crate::{Options, empty_arguments};
 use shadelab_base::{Error, ErrorKind, LineIndex, Place, Result, is_odd_space, limits, pasted};
 use std::sync::Arc;
 
@@ -62,24 +62,43 @@ pub(crate) struct Joined {
 }
 
 impl Joined {
-    pub fn new(file: &SourceFile, defines: &[(&str, &str)], includes: &dyn Includes) -> Result<Self> {
+    /// Joins `file`, after the `common` one if there is one. `unstated` is the version of a file that names none.
+    pub fn new(file: &SourceFile, common: Option<&SourceFile>, unstated: Version, options: Options) -> Result<Self> {
         let mut joined = Self::default();
-        let (number, es) = declared_version(&file.text).unwrap_or((110, false));
+        let version = declared_version(&file.text).unwrap_or(unstated);
         joined.push("#version 330 core", None);
         // Line 2 is where translation adds its declarations. Until then, it lets the preprocessor read `1.0lf`.
         joined.push("#extension GL_ARB_gpu_shader_fp64 : enable", None);
-        joined.push(&format!("#define sl_VERSION {number}"), None);
-        let es = if es { &[("sl_ES", "1"), ("sl_FRAGMENT_PRECISION_HIGH", "1")][..] } else { &[] };
+        joined.push(&format!("#define sl_VERSION {}", version.number), None);
+        let es = if version.is_es { &[("sl_ES", "1"), ("sl_FRAGMENT_PRECISION_HIGH", "1")][..] } else { &[] };
         joined.push(&format!("#define {}", empty_arguments::PAD), None);
-        for (name, value) in defines.iter().chain(es) {
+        for (name, value) in options.defines.iter().chain(es) {
             joined.push(&format!("#define {name} {value}"), None);
         }
-        joined.append(file, includes, &mut Vec::new())?;
+        joined.register(file);
+        for file in common.into_iter().chain([file]) {
+            joined.append(file, options.includes, &mut Vec::new())?;
+        }
         joined.push("", None);
         Ok(joined)
     }
 
-    fn push(&mut self, line: &str, origin: Option<(usize, u32)>) {
+    /// Whether a word stands anywhere outside the comments.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.text.contains(word) && crate::token::pieces(&self.text).any(|piece| piece == word)
+    }
+
+    /// Adds a file to the map, unless it is there. Returns its index.
+    fn register(&mut self, file: &SourceFile) -> usize {
+        self.map.files.iter().position(|known| known.name == file.name).unwrap_or_else(|| {
+            let text: Arc<str> = file.text.replace("\r\n", "\n").replace('\r', "\n").into();
+            self.map.indices.push(Arc::new(LineIndex::new(&text)));
+            self.map.files.push(SourceFile { name: file.name.clone(), text });
+            self.map.files.len() - 1
+        })
+    }
+
+    pub fn push(&mut self, line: &str, origin: Option<(usize, u32)>) {
         self.text.extend([line, "\n"]);
         self.map.lines.push(origin);
     }
@@ -87,13 +106,8 @@ impl Joined {
     fn append(&mut self, file: &SourceFile, includes: &dyn Includes, open: &mut Vec<String>) -> Result<()> {
         self.bytes += file.text.len() + 1;
         limits::SHADER_BYTES.check(self.bytes).map_err(|error| error.at(Place::file(&file.name)))?;
-        let file =
-            SourceFile { name: file.name.clone(), text: file.text.replace("\r\n", "\n").replace('\r', "\n").into() };
-        let index = self.map.files.iter().position(|known| known.name == file.name).unwrap_or(self.map.files.len());
-        if index == self.map.files.len() {
-            self.map.files.push(file.clone());
-            self.map.indices.push(Arc::new(LineIndex::new(&file.text)));
-        }
+        let index = self.register(file);
+        let file = self.map.files[index].clone();
         open.push(file.name.clone());
         for (line, number) in without_comments(&file)?.lines().zip(1..) {
             let place = || Place::line(&file.name, &file.text, number);
@@ -154,13 +168,19 @@ pub(crate) fn directive(line: &str) -> Option<(&str, &str)> {
     Some((name, rest.trim()))
 }
 
-/// The version that the shader believes it has, and whether that is OpenGL ES.
-pub(crate) fn declared_version(text: &str) -> Option<(u32, bool)> {
+/// The version that a shader believes it has.
+#[derive(Clone, Copy)]
+pub(crate) struct Version {
+    pub number: u32,
+    pub is_es: bool,
+}
+
+pub(crate) fn declared_version(text: &str) -> Option<Version> {
     let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
     let (_, rest) = lines.filter_map(directive).find(|(name, _)| *name == "version")?;
     let mut words = rest.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let number = words.next().and_then(|word| word.parse().ok()).unwrap_or(110);
-    Some((number, number == 100 || words.next() == Some("es")))
+    Some(Version { number, is_es: number == 100 || words.next() == Some("es") })
 }
 
 /// Swaps the macros that tell the version for ours, since we compile at another than is declared, and the

@@ -6,6 +6,7 @@ use shadelab_compose::{Composer, Timeline};
 use shadelab_cpu::Cpu;
 use shadelab_frame::{Backend, Draw, Frame, Image};
 use shadelab_scene::{Scene, parse_changes};
+use shadelab_shadertoy::split_name;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -158,7 +159,8 @@ impl Exercise {
         self.render_only(composer, |draw| {
             let mut sources = draw.program.shaders.iter().flat_map(|shader| shader.map.files());
             !sources.any(|source| {
-                let find = || self.submit.get_ref().iter().any(|(_, path)| files::is_same(path, source.name.as_ref()));
+                let file = split_name(&source.name).map_or(&*source.name, |(file, _)| file);
+                let find = || self.submit.get_ref().iter().any(|(_, path)| files::is_same(path, file.as_ref()));
                 *is_submitted.entry(source.name.clone()).or_insert_with(find)
             })
         })

@@ -12,6 +12,8 @@ use shadelab_frame::{Backend, Frame};
 use shadelab_scene::Scene;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -66,11 +68,14 @@ pub(crate) enum Reply {
     /// A file has changed, and this is the scene's own as it is now.
     Reloaded(Result<Box<Scene>>),
     Shown(Result<Box<Shown>>),
+    /// The frame that was asked for will not come.
+    Interrupted,
 }
 
 pub(crate) struct Engine {
     requests: Sender<Request>,
     pub replies: Receiver<Reply>,
+    interrupt: Arc<AtomicBool>,
 }
 
 impl Engine {
@@ -79,6 +84,8 @@ impl Engine {
         let (requests, inbox) = channel();
         let (outbox, replies) = channel();
         let changes = requests.clone();
+        let interrupt = Arc::<AtomicBool>::default();
+        let flag = interrupt.clone();
         std::thread::spawn(move || {
             let watch = Watch::new(move |file| drop(changes.send(Request::Changed(file))));
             let mut worker = Worker {
@@ -89,17 +96,24 @@ impl Engine {
                 input: PathBuf::new(),
                 file: None,
                 followed: BTreeSet::new(),
+                interrupt: flag,
             };
             worker.serve(&inbox, |reply| drop(outbox.send(reply).map(|()| wake())));
         });
-        Self { requests, replies }
+        Self { requests, replies, interrupt }
     }
 
     pub fn open(&self, input: PathBuf) {
         self.send(Request::Open(input));
     }
 
+    /// Gives up the frame that the `cpu` back end is drawing.
+    pub fn interrupt(&self) {
+        self.interrupt.store(true, Ordering::Relaxed);
+    }
+
     pub fn draw(&self, order: Order) {
+        self.interrupt.store(false, Ordering::Relaxed);
         self.send(Request::Draw(order));
     }
 
@@ -110,6 +124,7 @@ impl Engine {
 
 impl Drop for Engine {
     fn drop(&mut self) {
+        self.interrupt();
         drop(self.requests.send(Request::Stop));
     }
 }
@@ -132,6 +147,7 @@ struct Worker {
     input: PathBuf,
     file: Option<PathBuf>,
     followed: BTreeSet<PathBuf>,
+    interrupt: Arc<AtomicBool>,
 }
 
 impl Worker {
@@ -160,18 +176,20 @@ impl Worker {
                 reply(Reply::Reloaded(shadelab_formats::open(&self.input).map(Box::new)));
             }
             if let Some(order) = order {
-                reply(Reply::Shown(self.show(order).map(Box::new)));
+                reply(match self.show(order) {
+                    Err(_) if self.interrupt.load(Ordering::Relaxed) => Reply::Interrupted,
+                    shown => Reply::Shown(shown.map(Box::new)),
+                });
             }
         }
     }
 
     fn show(&mut self, order: Order) -> Result<Shown> {
         let origin = &order.scenes[0].origin;
-        let file = origin.file();
-        let input = file.clone().unwrap_or_else(|| origin.stem().into());
+        let input = origin.input();
         if input != self.input {
             self.input = input;
-            self.file = file;
+            self.file = origin.file();
             self.composer = Composer::default();
             self.sides = Default::default();
         }
@@ -196,6 +214,7 @@ impl Worker {
     fn draw_side(&mut self, order: &Order, index: usize, inspection: &mut Inspection) -> Result<(Picture, View, Mat4)> {
         let scene = &order.scenes[index];
         let Side { cpu, timeline, drawn_with } = &mut self.sides[index];
+        cpu.set_interrupt(self.interrupt.clone());
         let on_cpu = order.on_cpu || order.inspect.is_on();
         let kept = scene.targets.iter().filter(|(_, target)| target.history);
         let drawing_with = (on_cpu, kept.map(|(name, target)| (name.clone(), target.clone())).collect());

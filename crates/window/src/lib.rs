@@ -10,6 +10,7 @@ mod engine;
 mod guides;
 mod inspect;
 mod lab;
+mod pace;
 mod ui;
 mod watch;
 
@@ -30,7 +31,8 @@ pub struct Options {
 
 /// Opens the window on a scene, and returns when it is closed.
 pub fn run(scene: Scene, options: Options) -> Result<()> {
-    let [width, height] = options.size.map_or([980.0, 760.0], |size| size.map(|side| side as f32));
+    let usual = if scene.is_flat() { [1024.0, 576.0] } else { [980.0, 760.0] };
+    let [width, height] = options.size.map_or(usual, |size| size.map(|side| side as f32));
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("shadelab")
         .with_inner_size([width + ui::PANEL_WIDTH, height])

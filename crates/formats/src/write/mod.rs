@@ -36,7 +36,11 @@ pub fn files_to_save(scene: &Scene, base: &Scene, path: &Path) -> Result<Vec<(Pa
     } else if from != to {
         move_names(&mut scene, &from, &to);
     }
-    let text = if scene.origin.format == Format::Model { afresh(&scene) } else { document::text(&scene, base) };
+    let text = if matches!(scene.origin.format, Format::Model | Format::Shader) {
+        afresh(&scene)
+    } else {
+        document::text(&scene, base)
+    };
     Ok([(path.to_owned(), text)].into_iter().chain(beside).collect())
 }
 

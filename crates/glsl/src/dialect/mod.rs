@@ -9,13 +9,14 @@ mod lenient;
 mod names;
 mod outputs;
 mod repair;
+pub(crate) mod shadertoy;
 mod strict;
 mod varyings;
 mod wide_lines;
 mod zeroed;
 
-use crate::Stage;
 use crate::token::Token;
+use crate::{Fullscreen, Stage};
 use declarations::Item;
 pub use names::user_name;
 pub(crate) use names::{DEFINITION, FRESH};
@@ -37,6 +38,8 @@ pub(crate) struct Unit {
     epilogue: String,
     /// Samplers that have a `layout(binding = unit)`.
     pub bindings: Vec<(String, u32)>,
+    /// Shadertoy's channels whose type is only a guess.
+    unfed_channels: Vec<String>,
 }
 
 impl Unit {
@@ -110,7 +113,11 @@ impl Unit {
 }
 
 /// Translates the stages of one program, given in pipeline order.
-pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>, is_fullscreen: bool) -> Vec<Unit> {
+pub(crate) fn translate(
+    mut stages: Vec<(Stage, Vec<Token>)>,
+    fullscreen: Option<&Fullscreen>,
+    is_shadertoy: bool,
+) -> Vec<Unit> {
     for (stage, tokens) in &mut stages {
         names::free_reserved_names(tokens);
         lenient::relax(tokens);
@@ -118,7 +125,13 @@ pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>, is_fullscreen: boo
     }
     let old_varyings = legacy::OldVaryings::used_by(&stages);
     let unit = |(stage, mut tokens): (Stage, Vec<Token>)| {
-        let (prelude, epilogue) = legacy::declare_built_ins(stage, &mut tokens, &old_varyings);
+        let (mut prelude, epilogue) = legacy::declare_built_ins(stage, &mut tokens, &old_varyings);
+        let mut unfed_channels = Vec::new();
+        if let Some(fullscreen) = fullscreen.filter(|_| is_shadertoy && stage == Stage::Fragment) {
+            prelude += &shadertoy::declarations(&tokens, fullscreen);
+            let unfed = (0..fullscreen.channels.len()).filter(|&index| fullscreen.channels[index].is_none());
+            unfed_channels.extend(unfed.map(|index| format!("iChannel{index}")));
+        }
         let mut unit = Unit {
             stage,
             items: declarations::split(tokens),
@@ -126,12 +139,15 @@ pub(crate) fn translate(mut stages: Vec<(Stage, Vec<Token>)>, is_fullscreen: boo
             old_varyings: old_varyings.block("out", ""),
             epilogue,
             bindings: Vec::new(),
+            unfed_channels,
         };
         varyings::simplify_uniforms(&mut unit);
         unit
     };
     let mut units: Vec<Unit> = stages.into_iter().map(unit).collect();
-    if is_fullscreen && let [vertex, .., fragment] = &mut units[..] {
+    if fullscreen.is_some()
+        && let [vertex, .., fragment] = &mut units[..]
+    {
         fullscreen::write_inputs(vertex, fragment);
     }
     varyings::drop_idle_clashes(&mut units);

@@ -45,7 +45,9 @@ impl Unit {
                     return Some(());
                 }
                 Item::Other(tokens) => {
-                    return mend(tokens, at, &cause).or_else(|| converts.then(|| convert(tokens, at, &cause))?);
+                    let arguments = refused_arguments(tokens, at, &cause).unwrap_or_default();
+                    let mended = mend(tokens, at, &cause).or_else(|| converts.then(|| convert(tokens, at, &cause))?);
+                    return mended.or_else(|| self.retype_channel(&arguments));
                 }
                 Item::Variable(_) => break,
             }
@@ -97,6 +99,13 @@ fn enclosing_call(tokens: &[Token], at: usize, name: &str) -> Option<usize> {
     (0..=at).rfind(|&index| {
         tokens[index].text == name && text_at(tokens, index + 1) == "(" && closing(tokens, index + 1) >= at
     })
+}
+
+/// The arguments of the call that a complaint is about.
+fn refused_arguments(tokens: &[Token], at: usize, cause: &Cause) -> Option<Vec<Token>> {
+    let Cause::NoOverload(name) = cause else { return None };
+    let call = enclosing_call(tokens, at, name)?;
+    Some(tokens[call + 2..closing(tokens, call + 1)].to_vec())
 }
 
 fn mend(tokens: &mut Vec<Token>, at: usize, cause: &Cause) -> Option<()> {

@@ -27,6 +27,7 @@ impl Scene {
         }
         for pass in &mut self.passes {
             names.extend(&mut pass.fullscreen);
+            names.extend(&mut pass.common);
             names.extend(pass.uniforms.files_mut());
             shaders.extend(&mut pass.shader);
         }

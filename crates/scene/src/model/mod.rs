@@ -4,6 +4,7 @@ mod camera;
 mod files;
 mod geometry;
 mod light;
+mod live;
 mod material;
 mod motion;
 mod object;
@@ -18,6 +19,7 @@ mod uniform;
 pub use camera::{Anchor, Camera, Control, PassCamera};
 pub use geometry::{DrawAs, Facing, Instances, MeshSource, Primitive, Shape, TypedMesh};
 pub use light::{Follow, Light, LightType};
+pub use live::{Drag, KEYBOARD, Keyboard, Live};
 pub use material::{Colors, Diffuse, MATERIALS, Material};
 pub use motion::Motion;
 pub use object::{NormalsRule, Object, Scale, Tint};
@@ -84,6 +86,7 @@ pub struct Scene {
     pub passes: Vec<Pass>,
     /// Each key's name in lower case, and what it does.
     pub keys: Vec<(String, Action)>,
+    pub live: Live,
     pub origin: Origin,
     /// What was odd about its file, short of an error.
     pub warnings: Vec<Error>,
@@ -103,6 +106,11 @@ impl Scene {
     /// What paths and messages call a pass.
     pub fn pass_name(&self, index: usize) -> String {
         self.passes.get(index).and_then(|pass| pass.name.clone()).unwrap_or_else(|| format!("pass.{index}"))
+    }
+
+    /// Whether full-screen passes draw all of it, so that it has no use for a camera or for lights.
+    pub fn is_flat(&self) -> bool {
+        self.objects.is_empty() && self.passes.iter().any(|pass| pass.fullscreen.is_some())
     }
 
     /// Whether a frame depends on those before it.

@@ -12,6 +12,8 @@ pub enum Format {
     Glib,
     /// A model file, with a camera and lights of our choosing.
     Model,
+    /// A lone fragment shader, or Shadertoy's JSON.
+    Shader,
     /// A TOML file inside the program.
     Lesson,
 }
@@ -37,7 +39,9 @@ impl Format {
 pub struct Origin {
     pub format: Format,
     pub path: PathBuf,
-    /// The file's text; empty for a model.
+    /// Which of the file's shaders it is, if one was asked for.
+    pub part: Option<String>,
+    /// The file's text; empty for a model or a shader.
     pub text: Arc<str>,
     lines: Arc<LineIndex>,
     /// The names of all the other files that the text mentions, whether or not the scene still uses them.
@@ -62,6 +66,15 @@ impl Origin {
     /// The scene's own file; none for a lesson.
     pub fn file(&self) -> Option<PathBuf> {
         (self.format != Format::Lesson).then(|| self.path.clone())
+    }
+
+    /// What opens the scene again.
+    pub fn input(&self) -> PathBuf {
+        let mut input = self.file().unwrap_or_else(|| self.stem().into()).into_os_string();
+        if let Some(part) = &self.part {
+            input.push(format!("#{part}"));
+        }
+        input.into()
     }
 
     /// The file's name without its extension.

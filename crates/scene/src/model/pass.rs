@@ -17,6 +17,7 @@ table! {
         objects: Option<Vec<String>> = None,
         shader: Option<Shader> = None,
         fullscreen: Option<String> = None,
+        common: Option<String> = None,
         uniforms: Uniforms = Uniforms::default(),
         camera: Option<PassCamera> = None,
         each: Vec<Each> = Vec::new(),

@@ -29,6 +29,7 @@ table! {
         texture: Option<Texels> = None,
         target: Option<String> = None,
         filter: Option<Filter> = None,
+        mipmaps: bool = true,
         wrap: Option<Wrap> = None,
         border: Option<Rgba> = None,
         srgb: bool = false,
@@ -64,6 +65,14 @@ impl Texture {
 
     pub fn wrap(&self) -> Wrap {
         self.wrap.unwrap_or(if self.target.is_some() { Wrap::Clamp } else { Wrap::Repeat })
+    }
+
+    /// The names of its files.
+    pub fn files(&self) -> &[String] {
+        match &self.texture {
+            Some(Texels::Files(names)) => names,
+            _ => &[],
+        }
     }
 
     pub(crate) fn files_mut(&mut self) -> &mut [String] {

@@ -114,6 +114,7 @@ impl Scene {
             require(pass.objects.is_none(), "objects", "a `fullscreen` pass draws no objects")?;
             require(pass.shader.is_none(), "shader", "a `fullscreen` pass has that file as its only shader")?;
         }
+        require(pass.common.is_none() || pass.fullscreen.is_some(), "common", "this goes with `fullscreen`")?;
         for name in pass.objects.iter().flatten() {
             resolver.objects(name).map_err(|error| Fault::from(error).under("objects"))?;
         }

@@ -179,7 +179,7 @@ impl Lowering<'_> {
     }
 
     fn declare(&mut self, variable: Id, kind: Id, values: Vec<Value>, may_move: bool) {
-        if may_move && self.checks() {
+        if may_move && self.checks() && !self.shader.starts_at_zero {
             self.variables.add(self.shadow_of(variable), vec![Value::ZERO; values.len()], true);
         }
         self.variables.add(variable, values, may_move);

@@ -77,3 +77,14 @@ fn doubles_keep_the_digits_that_floats_lose() {
     let grown = |turns| (((0..turns).fold(1.0, |x, _| x + 1e-12) - 1.0f64) * 1e12) as f32;
     assert_eq!(results, [[grown(3), -1.0], [grown(7), 0.25]].map(|y| Some(y.map(f32::to_bits).to_vec())));
 }
+
+/// Mesa 22's llvmpipe gets this wrong, so it is not among the tests of both back ends.
+#[test]
+fn a_signed_product_keeps_its_high_word() {
+    let source = "flat in ivec2 v; out ivec2 y; void main() { imulExtended(v.x, v.y, y.x, y.y); }";
+    let pairs = [[65536, 196_608], [-3, 5], [i32::MIN, -7], [123_456_789, -987_654_321]];
+    let inputs = pairs.map(|pair| pair.map(i32::cast_unsigned));
+    let results = compile(source, true).unwrap().run(&mut Machine::default(), &[], &inputs).unwrap();
+    let products = pairs.map(|[a, b]| i64::from(a) * i64::from(b));
+    assert_eq!(results, products.map(|product| Some(vec![(product >> 32) as u32, product as u32])));
+}

@@ -22,6 +22,7 @@ impl Lab {
         match (self.action(key), key) {
             (Some(action), _) => self.edit(Edit::set(&action.path, action.next_value(&self.scene)?))?,
             (_, "space") => self.paused = !self.paused,
+            (_, "0" | "home") if self.scene.is_flat() => self.seek(0.0),
             (_, "0" | "home") => self.reset_view(),
             _ => {}
         }
@@ -62,7 +63,7 @@ impl Lab {
         let ours = [
             (flying.as_str(), "fly"),
             ("Space", if self.paused { "play" } else { "pause" }),
-            ("Home", "reset view"),
+            ("Home", if self.scene.is_flat() { "rewind" } else { "reset view" }),
             ("Enter", "explain a pixel"),
         ];
         let free = ours.into_iter().filter(|(key, _)| !key.is_empty() && self.action(&key.to_lowercase()).is_none());

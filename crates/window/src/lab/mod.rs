@@ -105,7 +105,7 @@ impl Lab {
 
     /// Makes the scene anew from its file's. An edit that no longer applies is passed over, but kept.
     fn replay(&mut self) {
-        self.scene = self.base.clone();
+        self.scene = Scene { live: self.scene.live.clone(), ..self.base.clone() };
         drop(self.given_to(&self.base).apply(&mut self.scene));
         for edit in &self.edits {
             drop(edit.apply(&mut self.scene));

@@ -29,6 +29,17 @@ pub(super) fn error_text(ui: &mut Ui, error: &Error) {
     }
 }
 
+fn key_list(ui: &mut Ui, keys: Vec<[String; 3]>) {
+    egui::Grid::new("keys").spacing(vec2(10.0, 3.0)).min_col_width(0.0).min_row_height(0.0).show(ui, |ui| {
+        for [key, what, state] in keys {
+            ui.label(RichText::new(key).monospace().color(theme::ACCENT));
+            ui.label(RichText::new(what).size(12.5));
+            ui.label(RichText::new(state).size(12.5).color(theme::FAINT));
+            ui.end_row();
+        }
+    });
+}
+
 impl App {
     pub(super) fn hud(&mut self, ui: &Ui, rect: Rect) {
         let scene = &self.lab.scene;
@@ -36,6 +47,8 @@ impl App {
         let title =
             Some(scene.settings.title.clone()).filter(|title| !title.is_empty()).unwrap_or_else(|| scene.origin.stem());
         let hint = match (self.viewport.captured, self.lab.flies()) {
+            _ if scene.is_flat() && self.audit.uses_mouse => "This shader follows a drag  ·  Debug explains a pixel",
+            _ if scene.is_flat() => "Click a pixel to ask why",
             (true, _) => "Esc releases the mouse  ·  the wheel zooms",
             (_, true) => "Click to look around  ·  the wheel zooms",
             _ => "Drag to orbit  ·  right-drag to pan  ·  click a pixel to ask why",
@@ -50,18 +63,13 @@ impl App {
                 ui.label(RichText::new(hint).small().color(theme::FAINT));
             }),
         }
-        float(ui, rect, Align2::LEFT_BOTTOM, theme::card(), |ui| {
-            egui::Grid::new("keys").spacing(vec2(10.0, 3.0)).min_col_width(0.0).min_row_height(0.0).show(ui, |ui| {
-                for [key, what, state] in self.lab.key_list() {
-                    ui.label(RichText::new(key).monospace().color(theme::ACCENT));
-                    ui.label(RichText::new(what).size(12.5));
-                    ui.label(RichText::new(state).size(12.5).color(theme::FAINT));
-                    ui.end_row();
-                }
-            });
-        });
+        // A shader that reads the keyboard gets every key.
+        if !self.audit.uses_keyboard {
+            float(ui, rect, Align2::LEFT_BOTTOM, theme::card(), |ui| key_list(ui, self.lab.key_list()));
+        }
         self.notice.take_if(|(_, since)| since.elapsed() >= NOTICE_LASTS);
-        let working = self.waiting_since.filter(|since| since.elapsed() >= PATIENCE).map(|_| "Working…");
+        let is_slow = self.waiting_since.is_some_and(|since| since.elapsed() >= PATIENCE);
+        let working = (is_slow || (self.lab.paused && self.is_catching_up())).then_some("Working…");
         if let Some(text) = self.notice.as_ref().map(|(text, _)| text.as_str()).or(working) {
             float(ui, rect, Align2::RIGHT_BOTTOM, theme::card(), |ui| drop(ui.label(text)));
         }

@@ -4,6 +4,8 @@ mod debugger;
 mod dialogs;
 mod hud;
 mod items;
+mod live;
+mod order;
 mod overlays;
 mod panel;
 mod passes;
@@ -14,16 +16,17 @@ mod viewport;
 mod widgets;
 
 use crate::Options;
-use crate::engine::{Engine, Order, Reply};
-use crate::guides::Guide;
+use crate::engine::{Engine, Reply};
 use crate::inspect::{Inspect, Inspection};
 use crate::lab::{Edit, Lab};
+use crate::pace::Pace;
 use dialogs::{Dialog, Next};
 use eframe::egui::{self, Event, Key, Modifiers, ViewportCommand};
+use order::Ordered;
 use passes::Source;
 use screen::Screen;
 use shadelab_base::{Error, ErrorKind, Result};
-use shadelab_compose::{Audit, FRAMES_PER_SECOND};
+use shadelab_compose::{Audit, FRAMES_PER_SECOND, frame_at};
 use shadelab_scene::Scene;
 use std::time::{Duration, Instant};
 
@@ -44,17 +47,6 @@ struct Aids {
     cones: bool,
     /// An index into [`SPLITS`].
     split: Option<usize>,
-}
-
-/// All that a frame depends on.
-#[derive(PartialEq)]
-struct Wanted {
-    revision: u64,
-    aids: Aids,
-    inspect: Inspect,
-    inspected_side: usize,
-    target: Option<String>,
-    pixels: [u32; 2],
 }
 
 pub(crate) struct App {
@@ -79,8 +71,9 @@ pub(crate) struct App {
     /// A passing message, and when it came.
     notice: Option<(String, Instant)>,
     /// What the last frame was asked for with, and whether it has come.
-    ordered: Option<Wanted>,
+    ordered: Option<Ordered>,
     waiting_since: Option<Instant>,
+    pace: Pace,
     needs_audit: bool,
     last_tick: Option<Instant>,
     title: String,
@@ -116,6 +109,7 @@ impl App {
             notice: None,
             ordered: None,
             waiting_since: None,
+            pace: Pace::default(),
             needs_audit: true,
             last_tick: None,
             title: String::new(),
@@ -161,6 +155,7 @@ impl App {
                     self.lab = Lab::new(*scene, Vec::new());
                     self.audit = Audit::default();
                     self.ordered = None;
+                    self.pace = Pace::default();
                     self.inspect = Inspect::default();
                     self.target = None;
                     self.loaded();
@@ -169,6 +164,7 @@ impl App {
                     self.lab.reload(*scene);
                     self.loaded();
                 }
+                Reply::Interrupted => self.waiting_since = None,
                 Reply::Shown(shown) => {
                     self.waiting_since = None;
                     let drawn = shown.and_then(|mut shown| {
@@ -179,7 +175,11 @@ impl App {
                             self.warnings = audited.warnings;
                             self.lab.named_files = audited.named_files;
                         }
-                        self.screen.show(*shown, context, frame)
+                        let seconds = self.screen.show(*shown, context, frame)?;
+                        if let Some(ordered) = &self.ordered {
+                            self.pace.note(&self.lab.scene, self.viewport.pixels, ordered.portion, seconds);
+                        }
+                        Ok(())
                     });
                     if let (Err(error), true) = (&drawn, self.inspect.is_on())
                         && error.kind() != ErrorKind::Shader
@@ -210,6 +210,9 @@ impl App {
     fn take_keys(&mut self, context: &egui::Context) {
         if self.dialog.is_some() || context.text_edit_focused() {
             return;
+        }
+        if self.audit.uses_keyboard {
+            self.feed_keys(context);
         }
         let mut pressed = Vec::new();
         let (save_as, save, screenshot) = context.input_mut(|input| {
@@ -245,6 +248,12 @@ impl App {
         }
     }
 
+    /// Whether the frames that lead up to the clock's are still being drawn.
+    fn is_catching_up(&self) -> bool {
+        let is_behind = |last: &Ordered| frame_at(last.portion.time) < frame_at(self.lab.time());
+        self.lab.scene.has_history() && self.ordered.as_ref().is_some_and(is_behind)
+    }
+
     /// Lets time pass: for the scene, if anything in it moves, and for the keys that are held.
     fn tick(&mut self, context: &egui::Context) {
         let now = Instant::now();
@@ -265,64 +274,13 @@ impl App {
         // With history no frame can be skipped, so a slow scene plays slowly.
         if playing && !self.lab.scene.has_history() {
             self.lab.seek(self.lab.time() + seconds);
-        } else if playing && self.waiting_since.is_none() {
+        } else if playing && self.waiting_since.is_none() && !self.is_catching_up() {
             self.lab.seek(self.lab.time() + seconds.min(1.0 / FRAMES_PER_SECOND));
         }
         self.last_tick = (playing || flying).then_some(now);
         if flying || playing {
             context.request_repaint_after(SHORTEST_FRAME * 4);
         }
-    }
-
-    /// Asks for a frame, if anything has changed and the last one has come.
-    fn order(&mut self) {
-        let is_right = self
-            .aids
-            .split
-            .and(self.inspect.pin)
-            .is_some_and(|[x, _]| x as f32 >= self.viewport.divider * self.viewport.pixels[0] as f32);
-        // Targets with history start afresh at a new size, so the scene does too.
-        let is_resized = self.ordered.as_ref().is_some_and(|last| last.pixels != self.viewport.pixels);
-        if is_resized && self.lab.scene.targets.values().any(|target| target.history && target.size.is_none()) {
-            self.lab.seek(0.0);
-        }
-        let wanted = Wanted {
-            revision: self.lab.revision,
-            aids: self.aids,
-            inspect: self.inspect.clone(),
-            inspected_side: is_right.into(),
-            target: self.target.clone(),
-            pixels: self.viewport.pixels,
-        };
-        if self.ordered.as_ref() == Some(&wanted) || self.waiting_since.is_some() || self.viewport.pixels.contains(&0) {
-            return;
-        }
-        let side = |setting: Option<(&str, &str)>| {
-            let mut scene = self.lab.scene.clone();
-            scene.settings.size = self.viewport.pixels;
-            if let Some((path, value)) = setting {
-                scene.set(path, value).expect("a split's settings are valid");
-            }
-            scene
-        };
-        let scenes = self.aids.split.map_or_else(
-            || vec![side(None)],
-            |split| SPLITS[split].2.map(|value| side(Some((SPLITS[split].1, value)))).to_vec(),
-        );
-        let guides = [(self.aids.wireframe, Guide::Wireframe), (self.aids.normals, Guide::Normals)]
-            .into_iter()
-            .filter_map(|(on, guide)| on.then_some(guide));
-        self.engine.draw(Order {
-            scenes,
-            guides: guides.collect(),
-            inspect: self.inspect.clone(),
-            inspected_side: is_right.into(),
-            target: self.target.clone(),
-            on_cpu: self.screen.on_cpu,
-            audit: std::mem::take(&mut self.needs_audit),
-        });
-        self.ordered = Some(wanted);
-        self.waiting_since = Some(Instant::now());
     }
 }
 
@@ -357,7 +315,7 @@ impl eframe::App for App {
             self.debugger_sheet(&context);
         }
         self.show_dialog(&context);
-        self.order();
+        self.order(&context);
         let title = format!(
             "{}{} - shadelab",
             self.lab.scene.origin.stem(),

@@ -2,9 +2,24 @@
 
 use super::dialogs::Next;
 use super::widgets::{Form, heading, row, segments};
-use super::{App, SPLITS, items, passes, theme, uniforms};
+use super::{Aids, App, SPLITS, items, passes, theme, uniforms};
 use eframe::egui::{self, RichText, Slider, SliderClamping, Ui};
-use shadelab_scene::{Control, Format, Highlight, LESSONS, Shading};
+use shadelab_scene::{Control, Format, Highlight, LESSONS, Scene, Shading};
+
+fn view(ui: &mut Ui, scene: &Scene, is_lit: bool, aids: &mut Aids, form: &mut Form) {
+    heading(ui, "View", |_| {});
+    let switches = [&mut aids.normals, &mut aids.wireframe, &mut aids.axes, &mut aids.cones];
+    let names = &["normals", "wireframe", "axes", "cones"][..3 + usize::from(is_lit)];
+    if let Some(index) = segments(ui, names, |index| *switches[index]) {
+        *switches[index] ^= true;
+    }
+    if is_lit {
+        let split = segments(ui, &SPLITS.map(|split| split.0), |index| aids.split == Some(index));
+        aids.split = split.map_or(aids.split, |index| (aids.split != split).then_some(index));
+    }
+    row(ui, "camera", |ui| form.choice(ui, "camera.control", Control::WORDS, scene.settings.camera.control as usize));
+    form.color(ui, "background", scene.settings.background);
+}
 
 impl App {
     pub(super) fn panel(&mut self, ui: &mut Ui) {
@@ -22,7 +37,7 @@ impl App {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let scene = &self.lab.scene;
             let mut form = Form { path: String::new(), edits: &mut edits };
-            let is_lit = scene.origin.format.saves_lists();
+            let is_lit = scene.origin.format.saves_lists() && !scene.is_flat();
             uniforms::show(ui, scene, &self.audit, form.edits);
             passes::show(ui, scene, &mut source, form.edits);
             if is_lit {
@@ -40,21 +55,9 @@ impl App {
                 items::lights(ui, scene, self.lab.view, form.edits);
                 items::objects(ui, scene, self.lab.view, form.edits);
             }
-            heading(ui, "View", |_| {});
-            let aids = &mut self.aids;
-            let switches = [&mut aids.normals, &mut aids.wireframe, &mut aids.axes, &mut aids.cones];
-            let names = &["normals", "wireframe", "axes", "cones"][..3 + usize::from(is_lit)];
-            if let Some(index) = segments(ui, names, |index| *switches[index]) {
-                *switches[index] ^= true;
+            if !scene.is_flat() {
+                view(ui, scene, is_lit, &mut self.aids, &mut form);
             }
-            if is_lit {
-                let split = segments(ui, &SPLITS.map(|split| split.0), |index| aids.split == Some(index));
-                aids.split = split.map_or(aids.split, |index| (aids.split != split).then_some(index));
-            }
-            row(ui, "camera", |ui| {
-                form.choice(ui, "camera.control", Control::WORDS, scene.settings.camera.control as usize)
-            });
-            form.color(ui, "background", scene.settings.background);
             if !self.warnings.is_empty() {
                 heading(ui, "Warnings", |_| {});
                 for warning in self.warnings.iter() {
@@ -74,6 +77,9 @@ impl App {
         ui.horizontal(|ui| {
             self.lab.paused ^=
                 ui.add_sized([52.0, 22.0], egui::Button::new(if self.lab.paused { "Play" } else { "Pause" })).clicked();
+            if ui.add_sized([26.0, 22.0], egui::Button::new("⏮")).on_hover_text("Rewind").clicked() {
+                self.lab.seek(0.0);
+            }
             ui.spacing_mut().slider_width = ui.available_width() - 66.0;
             // The scrubber covers the twenty seconds that the clock is in.
             let mut time = self.lab.time();
@@ -92,7 +98,7 @@ impl App {
             Some(choice) => self.start_saving(choice == 1, Next::Stay, &ui.ctx().clone()),
             None => {}
         }
-        let [width, height] = self.viewport.pixels;
+        let [width, height] = self.screen.size;
         let status = format!("{:.1} ms  ·  {width}×{height}  ·  {}", self.screen.milliseconds, self.screen.device());
         ui.add(egui::Label::new(RichText::new(status).small().color(theme::FAINT)).truncate());
     }

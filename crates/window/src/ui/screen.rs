@@ -96,7 +96,8 @@ impl Screen {
         Side::Uploaded(handle, image)
     }
 
-    pub fn show(&mut self, shown: Shown, context: &egui::Context, frame: &mut eframe::Frame) -> Result<()> {
+    /// Returns the seconds that the frame has taken in all.
+    pub fn show(&mut self, shown: Shown, context: &egui::Context, frame: &mut eframe::Frame) -> Result<f32> {
         let began = Instant::now();
         let count = shown.pictures.len();
         for (index, picture) in shown.pictures.into_iter().enumerate() {
@@ -125,7 +126,7 @@ impl Screen {
         let steady = (0.5..2.0).contains(&(milliseconds / self.milliseconds));
         self.milliseconds = if steady { self.milliseconds * 0.9 + milliseconds * 0.1 } else { milliseconds };
         self.clip_from_world = Some(shown.clip_from_world);
-        Ok(())
+        Ok(milliseconds / 1e3)
     }
 
     /// Paints the picture, or two that meet at `divider`, from 0 to 1.

@@ -6,7 +6,7 @@ use crate::lab::Edit;
 use eframe::egui::{self, DragValue, RichText, Slider, SliderClamping, Ui};
 use glam::DVec3;
 use shadelab_compose::Audit;
-use shadelab_scene::{Holder, Look, Scene, Uniform};
+use shadelab_scene::{Format, Holder, Look, Scene, Uniform};
 
 /// Passes and objects past this many get no controls of their own.
 const MOST_HOLDERS: usize = 64;
@@ -56,10 +56,24 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene, audit: &Audit, edits: &mut Vec<Ed
         for &Row { name, uniform, .. } in group {
             let path = format!("{table}.{name}");
             let mut changed = uniform.clone();
+            if scene.origin.format == Format::Shader {
+                guess_range(ui, &path, &mut changed, audit.whole.contains(name));
+            }
             if ui.push_id(&path, |ui| row(ui, name, |ui| control(ui, name, &mut changed, audit))).inner {
                 edits.extend(changed.plain_value().map(|value| Edit::set(path, value)));
             }
         }
+    }
+}
+
+/// A lone shader has no scene to give a number its range, so that goes by the value that it first had.
+fn guess_range(ui: &Ui, path: &str, uniform: &mut Uniform, is_whole: bool) {
+    if let Uniform::Numbers { values, range: range @ None, .. } = uniform
+        && let [value] = values[..]
+    {
+        let most = (2.0 * value.abs()).max(if is_whole { 10.0 } else { 1.0 });
+        let guess = [if value < 0.0 { -most } else { 0.0 }, most];
+        *range = Some(ui.data_mut(|data| *data.get_temp_mut_or(egui::Id::unique(("range", path)), guess)));
     }
 }
 

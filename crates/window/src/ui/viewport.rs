@@ -47,7 +47,11 @@ impl App {
         if let Some(projector) = &projector {
             projector.aids(&self.lab, self.aids);
         }
-        if !projector.is_some_and(|projector| self.drag_light(ui, &response, &projector)) {
+        if self.audit.uses_mouse {
+            self.feed_mouse(&response, shown);
+        }
+        let drags_light = projector.is_some_and(|projector| self.drag_light(ui, &response, &projector));
+        if !drags_light && !self.lab.scene.is_flat() {
             self.steer(ui, &response);
         }
         self.pin(ui, &response, shown);
@@ -99,10 +103,12 @@ impl App {
             && self.dialog.is_none()
             && ui.memory(|memory| memory.focused().is_none());
         let at = if self.viewport.captured { Some(response.rect.center()) } else { response.hover_pos() };
-        if let Some(at) = at.filter(|&at| shown.contains(at) && (pressed || (response.clicked() && !self.lab.flies())))
-        {
+        let is_clicked = response.clicked() && !self.lab.flies() && (self.debugging || !self.audit.uses_mouse);
+        if let Some(at) = at.filter(|&at| shown.contains(at) && (pressed || is_clicked)) {
             let share = (at - shown.min) / shown.size();
-            let size = self.screen.size;
+            // The picture on screen may be a coarse one, which the debugger's will replace.
+            let full = self.pace.still_size(&self.lab.scene, self.viewport.pixels, false);
+            let size = if self.source().is_none() { full } else { self.screen.size };
             self.inspect.pin = Some([0, 1].map(|axis| ((share[axis] * size[axis] as f32) as u32).min(size[axis] - 1)));
             self.debugging = true;
             self.capture(ui, false);
